@@ -1,0 +1,1 @@
+"""The Django project, and the floor: one app a job."""

@@ -1,0 +1,122 @@
+"""Asks and answers.
+
+An ask lists what each seat may say. That one description validates an action, tells clients what
+they may do, and drives bots.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from games.cards import Card
+from games.errors import IllegalAction
+
+DEALER = None  # the seat of the dealer's own answers
+TIME_OUT_ORDER = ("pass", "stand", "pull", "keep", "turn", "fold", "house_way", "hit")
+
+Action = dict[str, Any]  # as a hand sheet has it: {"seat": 2, "action": "bet", "amount": 100}
+
+
+class Amount(Struct, frozen=True):
+    min: int
+    max: int
+
+    def describe(self) -> dict[str, Any]:
+        return {"min": self.min, "max": self.max}
+
+    def accept(self, name: str, value: object) -> int:
+        if type(value) is not int or not self.min <= value <= self.max:
+            raise IllegalAction(f"`{name}` must be a whole number from {self.min} to {self.max}.")
+        return value
+
+
+class Choice(Struct, frozen=True):
+    one_of: Sequence[str | int]
+    default: str | None = None
+
+    def describe(self) -> dict[str, Any]:
+        return {"one_of": list(self.one_of)}
+
+    def accept(self, name: str, value: object) -> object:
+        chosen = self.default if value is None else value
+        if isinstance(chosen, bool) or chosen not in self.one_of:
+            raise IllegalAction(f"`{name}` must be one of {', '.join(map(str, self.one_of))}.")
+        return chosen
+
+
+class FromHand(Struct, frozen=True):
+    count: int
+    hand: Sequence[Card]
+
+    def describe(self) -> dict[str, Any]:
+        return {"cards": self.count}
+
+    def accept(self, name: str, value: object) -> list[Card]:
+        held = {card.code: card for card in self.hand}
+        if not (
+            isinstance(value, list)
+            and len(value) == self.count
+            and all(isinstance(code, str) and code in held for code in value)
+        ):
+            raise IllegalAction(f"`{name}` must be {self.count} cards of the seat's own hand.")
+        return [held[code] for code in value]
+
+
+Field = Amount | Choice | FromHand
+Open = Mapping[str, Mapping[str, Field]]  # the actions open to one seat, each with its fields
+
+
+class Answer(Struct, frozen=True):
+    """An action that was accepted. The dealer's has seat 0."""
+
+    seat: int
+    action: str
+    fields: dict[str, Any]
+
+    @property
+    def amount(self) -> int:
+        return int(self.fields["amount"])
+
+
+class Ask(Struct, frozen=True):
+    """A script's question to one or more seats. The first of them to answer is heard."""
+
+    seats: Mapping[int | None, Open]
+    secret: bool = False  # others learn only that the seat has `set` its hand
+    check: Callable[[Answer], None] | None = None  # raises for what bounds cannot express
+    absent: Callable[[int], Action] | None = None  # a time-out's answer where no plain one is open
+
+    def accept(self, action: Action) -> Answer:
+        seat, name = action.get("seat"), action["action"]
+        if seat not in self.seats:
+            raise IllegalAction(f"{_who(seat).capitalize()} is not being asked. {self.describe()}")
+        if name not in self.seats[seat]:
+            open_now = " or ".join(self.seats[seat])
+            raise IllegalAction(f"{_who(seat).capitalize()} may say {open_now}, not {name[:20]!r}.")
+        fields = self.seats[seat][name]
+        for key in action:
+            if key not in fields and key not in ("seat", "action"):
+                raise IllegalAction(f"`{name}` takes no `{key}`.")
+        values = {key: field.accept(key, action.get(key)) for key, field in fields.items()}
+        picked = [card for value in values.values() if type(value) is list for card in value]
+        if len(set(picked)) < len(picked):
+            raise IllegalAction("A card may be used only once.")
+        answer = Answer(seat or 0, name, values)
+        if self.check:
+            self.check(answer)
+        return answer
+
+    def time_out(self, seat: int) -> Action | None:
+        """What is said for an absent seat, or None if the round can go on without it."""
+        for name in TIME_OUT_ORDER:
+            if name in self.seats[seat]:
+                return {"seat": seat, "action": name}
+        return self.absent(seat) if self.absent else None
+
+    def describe(self) -> str:
+        return f"The round waits for {' or '.join(map(_who, self.seats)) or 'a void'}."
+
+
+def _who(seat: int | None) -> str:
+    return "the dealer" if seat is DEALER else f"seat {seat}"

@@ -1,0 +1,69 @@
+"""The ways in which stakes are taken."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from games.asks import DEALER, Amount, Answer, Ask, Choice, Field, Open
+from games.errors import IllegalAction
+from games.game import BettingRules
+from games.script import BET, Procedure, Return, Stake, Table
+
+MAX_CHANGES = 100  # bets and withdrawals by one seat in one round, so that a round has an end
+
+
+def open_betting(
+    rules: BettingRules,
+    table: Table,
+    *,
+    spots: Sequence[str] = (BET,),
+    alongside: Sequence[str] = (),
+    needs_a_bet: bool = True,
+) -> Procedure[list[int]]:
+    """Seats bet and withdraw in any order until the dealer deals. Gives those with a bet.
+
+    Each bet puts an equal stake on every spot in `alongside`.
+    """
+    changes: Counter[int] = Counter()
+
+    def open_to(seat: int) -> Open:
+        staked = table.stakes.get(seat, {})
+        # A further bet may be small, since it is the spot's total that must lie within the limits.
+        least = 1 if staked else rules.min_bet
+        room = rules.max_bet - min([staked.get(spot, 0) for spot in spots])
+        most = min(room, table.stacks[seat] // (1 + len(alongside)))
+        actions: dict[str, dict[str, Field]] = {}
+        if least <= most:
+            actions["bet"] = {"amount": Amount(least, most)}
+            if len(spots) > 1:
+                actions["bet"]["on"] = Choice(spots)
+        if staked:
+            actions["withdraw"] = {}
+        return actions if changes[seat] < MAX_CHANGES else {}
+
+    def within_limits(answer: Answer) -> None:
+        if answer.action == "bet":
+            spot = answer.fields.get("on", BET)
+            total = table.stakes.get(answer.seat, {}).get(spot, 0) + answer.amount
+            if not rules.min_bet <= total <= rules.max_bet:
+                raise IllegalAction(
+                    f"That would make {total} on {spot}, and the limits are "
+                    f"{rules.min_bet} to {rules.max_bet}."
+                )
+
+    offers = {seat: open_to(seat) for seat in table.seats}
+    while True:
+        asked: dict[int | None, Open] = {seat: each for seat, each in offers.items() if each}
+        if table.stakes or not needs_a_bet:
+            asked[DEALER] = {"deal": {}}
+        answer: Answer = yield Ask(asked, check=within_limits)
+        seat = answer.seat
+        if answer.action == "deal":
+            return sorted(table.stakes)
+        if answer.action == "bet":
+            for spot in (answer.fields.get("on", BET), *alongside):
+                yield Stake(seat, answer.amount, spot)
+        else:
+            for spot in list(table.stakes[seat]):
+                yield Return(seat, spot)
+        changes[seat] += 1
+        offers[seat] = open_to(seat)

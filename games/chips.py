@@ -1,0 +1,79 @@
+"""The steps that move chips: each changes the table and gives the fact to record."""
+
+from games.facts import Fact, Transfer
+from games.script import HOUSE, POT, Account, Pay, Return, Settle, Stake, Table, commission
+
+
+def account_name(account: Account) -> str:
+    return account if isinstance(account, str) else f"stack:{account}"
+
+
+def stake(table: Table, step: Stake) -> Fact:
+    seat, on, amount = step.seat, step.on, step.amount
+    _add(table, seat, -amount)
+    spots = table.stakes.setdefault(seat, {})
+    spots[on] = spots.get(on, 0) + amount
+    data = {"seat": seat, "on": on, "amount": amount}
+    return Fact("stake.placed", data, ((f"stack:{seat}", f"stake:{seat}", amount),))
+
+
+def give_back(table: Table, step: Return) -> Fact:
+    seat, amount = step.seat, _lift(table, step.seat, step.on)
+    _add(table, seat, amount)
+    data = {"seat": seat, "on": step.on, "amount": amount}
+    return Fact("stake.returned", data, ((f"stake:{seat}", f"stack:{seat}", amount),))
+
+
+def settle(table: Table, step: Settle) -> Fact:
+    seat, against = step.seat, step.against
+    staked = _lift(table, seat, step.on)
+    won = staked * step.odds.numerator // step.odds.denominator
+    fee = commission(won, step.commission_bp) if won > 0 else 0
+    lost = max(-won, 0)
+    stack, opponent = f"stack:{seat}", account_name(against)
+    transfers: list[Transfer] = [
+        (f"stake:{seat}", stack, staked - lost),
+        (f"stake:{seat}", opponent, lost),
+        (opponent, stack, max(won, 0)),
+        (stack, HOUSE, fee),
+    ]
+    _add(table, against, -won)
+    _add(table, seat, staked + won - fee)
+    if lost and against == POT:
+        table.contributors.add(seat)
+    data = {"seat": seat, "on": step.on, "stake": staked, "against": str(against), "won": won - fee}
+    if fee:
+        data["commission"] = fee
+    return Fact("stake.settled", data, tuple([each for each in transfers if each[2]]))
+
+
+def pay(table: Table, step: Pay) -> Fact | None:
+    source, to, amount = step.source, step.to, step.amount
+    if amount < 0:
+        raise ArithmeticError(f"A script paid {amount}.")
+    if not amount:
+        return None
+    _add(table, source, -amount)
+    _add(table, to, amount)
+    if to == POT and isinstance(source, int):
+        table.contributors.add(source)
+    data = {"from": str(source), "to": str(to), "amount": amount, "reason": step.reason.value}
+    return Fact("chips.paid", data, ((account_name(source), account_name(to), amount),))
+
+
+def _lift(table: Table, seat: int, on: str) -> int:
+    amount = table.stakes[seat].pop(on)
+    if not table.stakes[seat]:
+        del table.stakes[seat]
+    return amount
+
+
+def _add(table: Table, account: Account, amount: int) -> None:
+    if isinstance(account, int):
+        balance = table.stacks[account] = table.stacks[account] + amount
+    elif account == POT:
+        balance = table.pot = table.pot + amount
+    else:
+        return
+    if balance < 0:
+        raise ArithmeticError(f"A script overdrew {account_name(account)}.")

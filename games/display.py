@@ -1,0 +1,99 @@
+"""A round as it lies on the table, for one viewer.
+
+It is built from what everyone may know of each fact. The only secret that it ever reads is a
+face-down card dealt to one of the viewer's own seats.
+"""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from games.cards import UNKNOWN
+from games.driver import Play
+from games.facts import Fact
+from games.script import DOWN, POT, Tell, Total
+
+
+class Payout(Struct, frozen=True):
+    """A stake that was decided. `won` is after commission, and negative for a loss."""
+
+    seat: int
+    on: str
+    stake: int
+    won: int
+    commission: int
+
+
+class Display:
+    def __init__(self, play: Play, own_seats: Collection[int] = ()) -> None:
+        """The table as the round starts; `apply` moves it on."""
+        self._own = {str(seat) for seat in own_seats}
+        self._hands: dict[str, dict[int, str | None]] = {}  # by hand, then by position
+        self.stakes: dict[str, dict[str, int]] = {}
+        self.payouts: list[Payout] = []
+        self.totals: dict[str, int | str] = {}
+        self.winner: str | None = None
+        self.pot = play.start.pot
+
+    @property
+    def hands(self) -> dict[str, list[str | None]]:
+        return {hand: list(cards.values()) for hand, cards in self._hands.items()}
+
+    def apply(self, entry: Fact | Tell | Total) -> None:
+        if isinstance(entry, Total):
+            self.totals[str(entry.hand)] = entry.value
+        elif isinstance(entry, Fact):
+            self._apply_fact(entry, entry.data)
+            for source, to, amount in entry.transfers:
+                self.pot += amount * ((to == POT) - (source == POT))
+
+    def _apply_fact(self, fact: Fact, data: dict[str, Any]) -> None:
+        match fact.type:
+            case "card.dealt":
+                own = data["face"] == DOWN and data["hand"] in self._own
+                self._lay(data["hand"], data["position"], fact.secret if own else data.get("card"))
+            case "cards.shown":
+                for position, code in zip(data["positions"], data["cards"], strict=True):
+                    self._lay(data["hand"], position, code)
+            case "card.moved":
+                position = data["position"]
+                self._lay(data["to"], position, self._hands[data["from"]].pop(position))
+            case "hands.cleared":
+                self._hands, self.totals, self.winner = {}, {}, None
+            case "winner.declared":
+                self.winner = data["winner"]
+            case "stake.placed":
+                spots = self.stakes.setdefault(str(data["seat"]), {})
+                spots[data["on"]] = spots.get(data["on"], 0) + data["amount"]
+            case "stake.returned":
+                seat = str(data["seat"])
+                del self.stakes[seat][data["on"]]
+                if not self.stakes[seat]:
+                    del self.stakes[seat]
+            case "stake.settled":
+                fee = data.get("commission", 0)
+                self.payouts.append(
+                    Payout(data["seat"], data["on"], data["stake"], data["won"], fee)
+                )
+
+    def _lay(self, hand: str, position: int, code: str | None) -> None:
+        self._hands.setdefault(hand, {})[position] = None if code == UNKNOWN else code
+
+
+def story(play: Play) -> Iterator[Fact | Tell | Total]:
+    """A round's facts and remarks, in the order they came."""
+    told = 0
+    for after, remark in play.remarks:
+        yield from play.facts[told:after]
+        yield remark
+        told = after
+    yield from play.facts[told:]
+
+
+def display(play: Play, own_seats: Collection[int] = ()) -> Display:
+    """The table as it lies now."""
+    shown = Display(play, own_seats)
+    for entry in story(play):
+        shown.apply(entry)
+    return shown

@@ -1,0 +1,143 @@
+"""Punto banco: the house banks, every card is face up, and nobody chooses."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from games.baccarat import BANKER, NATURAL, PLAYER, TIE, banker_draws, points, total, winner
+from games.betting import open_betting
+from games.cards import STANDARD_PACK, Card
+from games.game import BettingRules, CommissionBp, Decks, Game
+from games.script import (
+    EVENS,
+    HOUSE,
+    LOST,
+    PUSH,
+    Deal,
+    Declare,
+    Odds,
+    Procedure,
+    Script,
+    Settle,
+    Table,
+    Tell,
+    Total,
+)
+from games.shoe import Reshuffle
+
+SPOTS = (PLAYER, BANKER, TIE, "player_pair", "banker_pair")
+EZ_SPOTS = (*SPOTS, "dragon7", "panda8")
+
+
+class Rules(BettingRules, frozen=True):
+    decks: Decks = 8
+    payout: Annotated[
+        Literal["commission", "ez", "super6"],
+        Meta(
+            description="How a Banker win is paid: less a commission; in full, but a three-card 7 "
+            "only returns the stake (ez); or in full, but a 6 pays half (super6)."
+        ),
+    ] = "commission"
+    commission_bp: CommissionBp = 500
+    tie_pays: Annotated[Literal[8, 9], Meta(description="The odds paid on a tie.")] = 8
+
+    @property
+    def spots(self) -> Sequence[str]:
+        return EZ_SPOTS if self.payout == "ez" else SPOTS
+
+    def commission_on(self, spot: str) -> int:
+        return self.commission_bp if spot == BANKER and self.payout == "commission" else 0
+
+
+class Coup(Struct, frozen=True):
+    player: Sequence[Card]
+    banker: Sequence[Card]
+
+    @property
+    def winner(self) -> str:
+        return winner(total(self.player), total(self.banker))
+
+
+def play(rules: Rules, table: Table) -> Script:
+    bettors = yield from open_betting(rules, table, spots=rules.spots, needs_a_bet=False)
+    coup = yield from deal_coup()
+    yield Declare(coup.winner)
+    for seat in bettors:
+        for spot in list(table.stakes[seat]):
+            yield Settle(seat, HOUSE, pays(rules, spot, coup), spot, rules.commission_on(spot))
+
+
+def deal_coup() -> Procedure[Coup]:
+    player: list[Card] = []
+    banker: list[Card] = []
+    for _ in range(2):
+        player.append((yield Deal(PLAYER)))
+        banker.append((yield Deal(BANKER)))
+    player_has, banker_has = total(player), total(banker)
+    yield Total(PLAYER, player_has)
+    yield Total(BANKER, banker_has)
+
+    if max(player_has, banker_has) >= NATURAL:
+        yield Tell(f"Player has {player_has} and Banker {banker_has}: a natural, so nobody draws.")
+        return Coup(player, banker)
+
+    third = None
+    if player_has <= 5:
+        yield Tell(f"Player has {player_has}, so Player draws.")
+        player.append((yield Deal(PLAYER)))
+        yield Total(PLAYER, total(player))
+        third = points(player[2])
+        why = f"Player's third card is {'an' if third == 8 else 'a'} {third}"
+    else:
+        yield Tell(f"Player has {player_has}, so Player stands.")
+        why = "Player stood"
+
+    draws = banker_draws(banker_has, third)
+    yield Tell(f"Banker has {banker_has} and {why}, so Banker {'draws' if draws else 'stands'}.")
+    if draws:
+        banker.append((yield Deal(BANKER)))
+        yield Total(BANKER, total(banker))
+    return Coup(player, banker)
+
+
+def pays(rules: Rules, spot: str, coup: Coup) -> Odds:
+    """The pay table, before any commission."""
+    won = coup.winner
+    dragon = won == BANKER and len(coup.banker) == 3 and total(coup.banker) == 7
+    match spot:
+        case "player" | "banker" if won != spot:
+            return PUSH if won == TIE else LOST
+        case "banker" if rules.payout == "ez" and dragon:
+            return PUSH
+        case "banker" if rules.payout == "super6" and total(coup.banker) == 6:
+            return Fraction(1, 2)
+        case "player" | "banker":
+            return EVENS
+        case "tie" if won == TIE:
+            return rules.tie_pays
+        case "player_pair" if coup.player[0].rank == coup.player[1].rank:
+            return 11
+        case "banker_pair" if coup.banker[0].rank == coup.banker[1].rank:
+            return 11
+        case "dragon7" if dragon:
+            return 40
+        case "panda8" if won == PLAYER and len(coup.player) == 3 and total(coup.player) == 8:
+            return 25
+    return LOST
+
+
+GAME = Game(
+    id="punto_banco",
+    name="Punto Banco",
+    rules=Rules,
+    play=play,
+    seats=lambda rules: (1, 14),
+    entry=lambda rules, pot: rules.min_bet,
+    pack=lambda rules: STANDARD_PACK * rules.decks,
+    house_banks=lambda rules: True,
+    reshuffle=Reshuffle.AFTER_LAST_COUP,
+    burns=True,
+    roads=True,
+)

@@ -1,0 +1,170 @@
+"""What a game is written with: the table that it reads, and the steps that it yields."""
+
+from collections.abc import Generator, Sequence
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any, Final, TypeVar
+
+from msgspec import Struct
+
+from games.asks import Ask
+from games.cards import Card
+
+T = TypeVar("T")
+
+HOUSE: Final = "house"
+POT: Final = "pot"
+BET: Final = "bet"  # the spot of a game that has only one
+
+Hand = int | str  # a seat, or a name such as "player"
+Account = int | str  # a seat's stack, HOUSE or POT
+Odds = int | Fraction  # to one
+LOST, PUSH, EVENS = -1, 0, 1
+
+
+class Face(StrEnum):
+    UP = "up"
+    DOWN = "down"  # only the seat that holds it may look
+    BLIND = "blind"  # nobody may look
+
+
+UP, DOWN, BLIND = Face.UP, Face.DOWN, Face.BLIND
+
+
+class Reason(StrEnum):
+    """Why chips move, other than as a stake. Reports add payments up by it."""
+
+    ANTE = "ante"
+    BANK_IN = "bank_in"
+    BANK_OUT = "bank_out"
+    COMMISSION = "commission"
+    FINE = "fine"
+    FOLD = "fold"
+    POT = "pot"
+    PURCHASE = "purchase"
+    SCORE = "score"
+
+
+class Carried(Struct, frozen=True):
+    """What a table carries from one round to the next, apart from its chips."""
+
+    banker: int | None = None
+    contributors: tuple[int, ...] = ()  # who has paid into the pot since it was last empty
+    first_claim: int | None = None  # who is asked first in the next round
+
+
+class Table(Struct):
+    """The table as a script sees it. The driver keeps it up to date as steps are yielded."""
+
+    seats: list[int]  # dealt in, lowest first
+    stacks: dict[int, int]
+    pot: int
+    banker: int  # 0 in a house game
+    contributors: set[int]
+    first_claim: int | None  # the one thing that a script sets for itself
+    cards_left: int
+    stakes: dict[int, dict[str, int]] = {}  # by seat, then by spot
+
+    def after(self, seat: int) -> list[int]:
+        """The seats dealt in, from the one after `seat` round to `seat` itself."""
+        return sorted(self.seats, key=lambda other: other <= seat)
+
+    @property
+    def in_turn(self) -> list[int]:
+        return self.after(self.banker)
+
+    @property
+    def punters(self) -> list[int]:
+        return [seat for seat in self.in_turn if seat != self.banker]
+
+
+class Deal(Struct, frozen=True):
+    """Take the next card of the shoe, which is sent back to the script."""
+
+    to: Hand
+    face: Face = UP
+
+
+class Show(Struct, frozen=True):
+    """Turn cards of a hand face up. Any that are on view already are passed over."""
+
+    hand: Hand
+    cards: Sequence[Card]
+
+
+class Move(Struct, frozen=True):
+    """Hand over a card that was dealt face down, whether or not it has been shown since."""
+
+    card: Card
+    source: Hand
+    to: Hand
+
+
+class Clear(Struct, frozen=True):
+    """Take every hand off the table, before another coup of the same round."""
+
+
+class Stake(Struct, frozen=True):
+    seat: int
+    amount: int
+    on: str = BET
+
+
+class Return(Struct, frozen=True):
+    """Give back a stake that was never at risk. It does not count as wagered."""
+
+    seat: int
+    on: str = BET
+
+
+class Settle(Struct, frozen=True):
+    """Decide a stake. A win is rounded down, and so is the house's commission on it."""
+
+    seat: int
+    against: Account
+    odds: Odds
+    on: str = BET
+    commission_bp: int = 0
+
+
+class Pay(Struct, frozen=True):
+    """Move chips that are no stake. Paying nothing leaves no record."""
+
+    source: Account
+    to: Account
+    amount: int
+    reason: Reason
+
+
+class PassBank(Struct, frozen=True):
+    to: int
+
+
+class Declare(Struct, frozen=True):
+    """Name the winner of a coup: a side such as "banker", a seat, or "tie"."""
+
+    winner: Hand
+
+
+class Total(Struct, frozen=True):
+    """What a display puts beside a hand. Everyone sees it; it is not recorded."""
+
+    hand: Hand
+    value: int | str
+
+
+class Tell(Struct, frozen=True):
+    """Say why the round goes as it does. Everyone hears it; it is not recorded."""
+
+    words: str
+
+
+Step = (
+    Ask | Deal | Show | Move | Clear | Stake | Return | Settle | Pay | PassBank | Declare | Total
+) | Tell
+Procedure = Generator[Step, Any, T]
+Script = Procedure[None]
+
+
+def commission(amount: int, basis_points: int) -> int:
+    return amount * basis_points // 10_000
