@@ -7,6 +7,7 @@ from typing import IO
 
 from casino.documents.csv import write_csv
 from casino.documents.model import Document
+from casino.documents.pdf import write_pdf
 from casino.documents.xlsx import write_xlsx
 
 
@@ -25,7 +26,9 @@ class Format:
 FORMATS = {
     "csv": Format("text/csv; charset=utf-8", write_csv),
     "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", write_xlsx),
+    "pdf": Format("application/pdf", write_pdf),
 }
 
 to_csv = FORMATS["csv"].render
 to_xlsx = FORMATS["xlsx"].render
+to_pdf = FORMATS["pdf"].render

@@ -1,0 +1,73 @@
+from dataclasses import replace
+from io import BytesIO
+
+from pypdf import PdfReader
+
+from casino.documents.formats import to_pdf
+from casino.documents.model import Column, Kind, Section
+
+
+def pages(document):
+    return PdfReader(BytesIO(to_pdf(document))).pages
+
+
+def words(page):
+    return " ".join(page.extract_text().split())
+
+
+def test_a_report_reads_in_peoples_units_and_has_lines_to_sign(report):
+    (page,) = pages(report)
+    for text in (
+        "Bank report Shift 12",
+        "Time zone America/Los_Angeles",
+        "PB 1 1,200 $5,500.00 18.33% 47.5 25:15:05 2026-07-01 12:00:00",
+        "PB 2 −$25.50 Punto banco $5,474.50 Total 1,200 $5,474.50",
+        "Owed Account Balance Wallets $1.00",
+        "Hold is win over drop.",
+        "supervisor-1 2026-07-01 12:00:00 Supervisor",
+        "Auditor",
+    ):
+        assert text in words(page)
+    assert "PROVISIONAL" not in words(page)
+    assert page.mediabox.width < page.mediabox.height
+
+
+def test_every_page_has_the_title_the_mark_the_header_and_its_number(listing):
+    printed = pages(replace(listing(f"Player {n}" for n in range(110)), provisional=True))
+    assert len(printed) == 3
+    for number, page in enumerate(printed, 1):
+        for text in ("Bank report", "PROVISIONAL", "Players Name", f"Page {number} of 3"):
+            assert text in words(page)
+
+
+def test_a_wide_table_turns_the_page_and_keeps_its_figures_whole(report):
+    columns = [Column(f"c{n}", "Amount", Kind.MONEY) for n in range(15)]
+    row = {column.key: -123_456_789_00 for column in columns}
+    (page,) = pages(replace(report, sections=[Section("Tables", columns, [row])]))
+    assert page.mediabox.width > page.mediabox.height
+    assert words(page).split().count("−$123,456,789.00") == 15
+
+
+def test_names_stay_text(listing, awkward_names):
+    (page,) = pages(listing(awkward_names))
+    assert " ".join(awkward_names) in words(page)
+
+
+def test_chinese_is_set_in_a_font_that_has_it(listing):
+    (page,) = pages(listing(["陈大文"]))
+    fonts = {}
+    page.extract_text(
+        visitor_text=lambda text, _, __, font, ___: fonts.update({text.strip(): font})
+    )
+    assert "NotoSansCJK" in fonts["陈大文"]["/BaseFont"]
+
+
+def test_a_name_wider_than_the_page_wraps_and_loses_nothing(listing):
+    (page,) = pages(listing(["W" * 300]))
+    lines = [line.count("W") for line in page.extract_text().splitlines() if "W" in line]
+    assert sum(lines) == 300
+    assert max(lines) < 75
+
+
+def test_a_table_with_no_rows_says_so(listing):
+    assert "Players Name None" in words(pages(listing([]))[0])
