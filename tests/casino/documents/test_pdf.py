@@ -1,10 +1,13 @@
 from dataclasses import replace
 from io import BytesIO
 
+import pytest
 from pypdf import PdfReader
 
 from casino.documents.formats import to_pdf
 from casino.documents.model import Column, Kind, Section
+from casino.documents.pdf import MOST_CELLS
+from casino.refusals import TooLarge
 
 
 def pages(document):
@@ -71,3 +74,8 @@ def test_a_name_wider_than_the_page_wraps_and_loses_nothing(listing):
 
 def test_a_table_with_no_rows_says_so(listing):
     assert "Players Name None" in words(pages(listing([]))[0])
+
+
+def test_a_document_too_large_to_lay_out_is_refused(listing):
+    with pytest.raises(TooLarge, match="Use XLSX or CSV"):
+        to_pdf(listing(["x"] * (MOST_CELLS + 1)))
