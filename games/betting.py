@@ -1,12 +1,13 @@
 """The ways in which stakes are taken."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from games.asking import PASS, ask
 from games.asks import DEALER, Amount, Answer, Ask, Choice, Field, Open
 from games.errors import IllegalAction
 from games.game import BettingRules
-from games.script import BET, Procedure, Return, Stake, Table
+from games.script import BET, POT, Pay, Procedure, Reason, Return, Script, Stake, Table, Tell
 
 MAX_CHANGES = 100  # bets and withdrawals by one seat in one round, so that a round has an end
 
@@ -67,3 +68,28 @@ def open_betting(
                 yield Return(seat, spot)
         changes[seat] += 1
         offers[seat] = open_to(seat)
+
+
+def betting_against_banker(
+    rules: BettingRules, table: Table, *, covers: int
+) -> Procedure[list[int]]:
+    """Each punter bets or passes, while the banker could pay `covers` to one on every bet."""
+    for seat in table.punters:
+        room = table.stacks[table.banker] // covers - table.staked
+        most = min(rules.max_bet, table.stacks[seat], room)
+        answer = yield from ask(seat, {**for_amount("bet", rules.min_bet, most), **PASS})
+        if answer.action == "bet":
+            yield Stake(seat, answer.amount)
+    if not table.bettors:
+        yield Tell("Nobody bets, so no cards are dealt.")
+    return table.bettors
+
+
+def for_amount(action: str, least: int, most: int, **fields: Field) -> Open:
+    """An action that names an amount. It is not open if no amount would do."""
+    return {action: {"amount": Amount(least, most), **fields}} if least <= most else {}
+
+
+def antes(seats: Iterable[int], amount: int) -> Script:
+    for seat in seats:
+        yield Pay(seat, POT, amount, Reason.ANTE)

@@ -78,5 +78,10 @@ def parse_cards(codes: str) -> list[Card | None]:
     return [parse_card(code) for code in codes.split()]
 
 
+def beats(card: Card, other: Card) -> bool:
+    """Whether a card is a higher one of the same suit."""
+    return card.suit == other.suit and card.rank > other.rank
+
+
 def spell(cards: Iterable[Card]) -> str:
     return " ".join(card.code for card in cards)

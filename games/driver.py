@@ -197,7 +197,7 @@ class Play:
         if table.banker and table.banker not in table.seats:
             if game.pot is Pot.BANK:
                 yield Pay(POT, table.banker, table.pot, Reason.BANK_OUT)
-            yield PassBank(table.in_turn[0])
+            yield table.bank_moves_on()
         yield from game.play(self.start.rules, table)
 
     def _advance(self, reply: object) -> None:

@@ -38,6 +38,10 @@ class BettingRules(Rules, frozen=True):
             raise ValueError(f"`min_bet` {self.min_bet} is above `max_bet` {self.max_bet}")
 
 
+class UnitRules(Rules, frozen=True):
+    unit: Unit = 100
+
+
 class Pot(Enum):
     """Whose a pot is while it is carried between rounds."""
 

@@ -8,6 +8,7 @@ from games.display import Display, story
 from games.driver import Play
 from games.facts import Fact
 from games.script import BET, HOUSE, POT, Tell
+from games.script import name as name
 
 Money = Callable[[int], str]
 
@@ -41,13 +42,6 @@ def steps(
             yield words[0].upper() + words[1:], shown
 
 
-def name(who: int | str) -> str:
-    """A hand or an account, as it is called in a sentence."""
-    if isinstance(who, int) or who.isdigit():
-        return f"seat {who}"
-    return who.capitalize() if who in ("player", "banker") else f"the {who.replace('_', ' ')}"
-
-
 def _sentence(fact: Fact, shown: Display, money: Money) -> str | None:
     data = fact.data
     match fact.type:
@@ -73,7 +67,9 @@ def _sentence(fact: Fact, shown: Display, money: Money) -> str | None:
         case "bank.passed":
             return f"the bank passes to seat {data['to']}."
         case "winner.declared":
-            totals = ", ".join(f"{name(hand)} {value}" for hand, value in shown.totals.items())
+            # A seat's total was told as it showed its hand.
+            sides = {hand: value for hand, value in shown.totals.items() if not hand.isdigit()}
+            totals = ", ".join(f"{name(hand)} {value}" for hand, value in sides.items())
             result = "it is a tie" if data["winner"] == "tie" else f"{name(data['winner'])} wins"
             return f"{result}: {totals}." if totals else f"{result}."
     return None  # a stake being placed is told by the answer before it

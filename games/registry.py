@@ -4,10 +4,40 @@ from typing import Any
 
 from games.errors import InvalidRules
 from games.game import Game
-from games.rulebook import punto_banco
+from games.rulebook import (
+    baccara,
+    chemin_de_fer,
+    chinese_poker,
+    farmer,
+    high_card_pool,
+    let_it_ride,
+    macao,
+    pai_gow_poker,
+    punto_banco,
+    quinze,
+    seven_and_a_half,
+    slippery_sam,
+    speculation,
+    yablon,
+)
 
 # Old versions stay, oldest first, so that old rounds replay for ever.
-EVERY_VERSION: tuple[Game[Any], ...] = (punto_banco.GAME,)
+EVERY_VERSION: tuple[Game[Any], ...] = (
+    punto_banco.GAME,
+    baccara.GAME,
+    chemin_de_fer.GAME,
+    macao.GAME,
+    farmer.GAME,
+    quinze.GAME,
+    seven_and_a_half.GAME,
+    pai_gow_poker.GAME,
+    chinese_poker.GAME,
+    yablon.GAME,
+    let_it_ride.GAME,
+    high_card_pool.GAME,
+    slippery_sam.GAME,
+    speculation.GAME,
+)
 
 GAMES = {game.id: game for game in EVERY_VERSION}
 _BY_VERSION = {(game.id, game.version): game for game in EVERY_VERSION}

@@ -77,6 +77,18 @@ class Table(Struct):
     def punters(self) -> list[int]:
         return [seat for seat in self.in_turn if seat != self.banker]
 
+    @property
+    def bettors(self) -> list[int]:
+        """The seats with a stake still to be decided, in turn."""
+        return [seat for seat in self.in_turn if seat in self.stakes]
+
+    @property
+    def staked(self) -> int:
+        return sum([sum(spots.values()) for spots in self.stakes.values()])
+
+    def bank_moves_on(self) -> "PassBank":
+        return PassBank(self.in_turn[0])
+
 
 class Deal(Struct, frozen=True):
     """Take the next card of the shoe, which is sent back to the script."""
@@ -168,3 +180,20 @@ Script = Procedure[None]
 
 def commission(amount: int, basis_points: int) -> int:
     return amount * basis_points // 10_000
+
+
+def higher_wins(mine: Any, theirs: Any, odds: Odds = EVENS) -> Odds:
+    """What a stake is paid where the higher hand wins and equal hands stand off."""
+    return odds if mine > theirs else PUSH if mine == theirs else LOST
+
+
+def name(who: Hand | Account) -> str:
+    """A hand or an account, as it is called in a sentence."""
+    if isinstance(who, int) or who.isdigit():
+        return f"seat {who}"
+    return who.capitalize() if who in ("player", "banker") else f"the {who.replace('_', ' ')}"
+
+
+def title(who: Hand | Account) -> str:
+    """The same, at the start of a sentence."""
+    return name(who).capitalize()

@@ -1,0 +1,64 @@
+"""Let It Ride: three equal stakes on a poker hand, two of which may be pulled back."""
+
+from games.asking import ask_in_any_order, plain
+from games.asks import Answer
+from games.betting import open_betting
+from games.cards import TEN
+from games.dealing import deal, show
+from games.game import BettingRules, Game
+from games.poker import ROYAL, Kind, Strength, describe, strength
+from games.script import HOUSE, LOST, Return, Script, Settle, Show, Table
+
+PULLABLE = ("first_stake", "second_stake")  # one before each of the house's cards
+ROYAL_PAYS = 1000
+PAYS: dict[int, int] = {
+    Kind.PAIR: 1,  # tens or better
+    Kind.TWO_PAIR: 2,
+    Kind.THREE: 3,
+    Kind.STRAIGHT: 5,
+    Kind.FLUSH: 8,
+    Kind.FULL_HOUSE: 11,
+    Kind.FOUR: 50,
+    Kind.STRAIGHT_FLUSH: 200,
+}
+
+
+def play(rules: BettingRules, table: Table) -> Script:
+    bettors = yield from open_betting(rules, table, alongside=PULLABLE)
+    hands = yield from deal(bettors, 3)
+    common = (yield from deal([HOUSE], 2))[HOUSE]
+
+    for spot, card in zip(PULLABLE, common, strict=True):
+        yield from pull_or_ride(bettors, spot)
+        yield Show(HOUSE, [card])
+
+    for seat in bettors:
+        hand = strength(hands[seat] + common)
+        yield from show(seat, hands[seat], describe(hand))
+        for spot in list(table.stakes[seat]):
+            yield Settle(seat, HOUSE, pays(hand), spot)
+
+
+def pull_or_ride(bettors: list[int], spot: str) -> Script:
+    def take_back(answer: Answer) -> Script:
+        if answer.action == "pull":
+            yield Return(answer.seat, spot)
+
+    yield from ask_in_any_order(dict.fromkeys(bettors, plain("pull", "ride")), then=take_back)
+
+
+def pays(hand: Strength) -> int:
+    if hand < (Kind.PAIR, TEN):
+        return LOST
+    return ROYAL_PAYS if hand == ROYAL else PAYS[hand[0]]
+
+
+GAME = Game(
+    id="let_it_ride",
+    name="Let It Ride",
+    rules=BettingRules,
+    play=play,
+    seats=lambda rules: (1, 7),
+    entry=lambda rules, pot: 3 * rules.min_bet,
+    house_banks=lambda rules: True,
+)
