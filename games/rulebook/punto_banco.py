@@ -27,7 +27,8 @@ from games.script import (
 )
 from games.shoe import Reshuffle
 
-SPOTS = (PLAYER, BANKER, TIE, "player_pair", "banker_pair")
+PAIR_SPOTS = ("player_pair", "banker_pair")
+SPOTS = (PLAYER, BANKER, TIE, *PAIR_SPOTS)
 EZ_SPOTS = (*SPOTS, "dragon7", "panda8")
 
 
@@ -84,7 +85,7 @@ def deal_coup() -> Procedure[Coup]:
         return Coup(player, banker)
 
     third = None
-    if player_has <= 5:
+    if player_draws(player_has):
         yield Tell(f"Player has {player_has}, so Player draws.")
         player.append((yield Deal(PLAYER)))
         yield Total(PLAYER, total(player))
@@ -100,6 +101,10 @@ def deal_coup() -> Procedure[Coup]:
         banker.append((yield Deal(BANKER)))
         yield Total(BANKER, total(banker))
     return Coup(player, banker)
+
+
+def player_draws(has: int) -> bool:
+    return has <= 5
 
 
 def pays(rules: Rules, spot: str, coup: Coup) -> Odds:

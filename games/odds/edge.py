@@ -1,0 +1,13 @@
+"""What is known of the price of one bet."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+
+class Edge(Struct, frozen=True):
+    """The share of the opening stake that a punter loses in the long run."""
+
+    value: Fraction
+    exact: bool = True
+    error: Fraction = Fraction(0)  # the standard error of a simulation

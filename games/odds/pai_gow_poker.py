@@ -1,0 +1,52 @@
+"""Pai Gow Poker, by a seeded simulation in which both sides set the house way."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import lru_cache
+from itertools import permutations
+from math import isqrt
+from random import Random
+
+from games.house_way import house_way
+from games.odds.edge import Edge
+from games.rulebook.pai_gow_poker import HAND_SIZE, PACK, Rules, pays
+from games.script import EVENS, LOST
+
+SEED = 1
+HANDS_A_DEAL = len(PACK) // HAND_SIZE
+MATCHES_A_DEAL = HANDS_A_DEAL * (HANDS_A_DEAL - 1)
+PRECISION = 10**9  # of the square root
+
+
+def edge(rules: Rules, hands: int) -> Edge:
+    deals = max(-(-hands // HANDS_A_DEAL), 2)
+    kept = 1 - Fraction(rules.commission_bp, 10_000)
+    losses = [
+        ((lost - won * kept) / MATCHES_A_DEAL, times)
+        for (won, lost), times in simulate(deals, rules.wheel_second).items()
+    ]
+    mean = sum(loss * times for loss, times in losses) / Fraction(deals)
+    # The matches of one deal share its cards, so it is the deals that are independent samples.
+    variance = sum((loss - mean) ** 2 * times for loss, times in losses) / Fraction(deals - 1)
+    error = Fraction(isqrt(int(variance / deals * PRECISION**2)), PRECISION)
+    return Edge(mean, exact=False, error=error)
+
+
+@lru_cache(maxsize=16)
+def simulate(deals: int, wheel_second: bool) -> Counter[tuple[int, int]]:
+    """How many deals gave the punter so many wins and so many losses.
+
+    Each hand of a deal meets every other, once as punter and once as banker. The luck of the cards
+    then cancels, which leaves the tied hands and the commission: the edge itself.
+    """
+    random, pack = Random(SEED), list(PACK)
+    tally: Counter[tuple[int, int]] = Counter()
+    for _ in range(deals):
+        random.shuffle(pack)
+        splits = [
+            house_way(pack[hand * HAND_SIZE :][:HAND_SIZE], wheel_second)
+            for hand in range(HANDS_A_DEAL)
+        ]
+        results = [pays(punter, banker) for punter, banker in permutations(splits, 2)]
+        tally[results.count(EVENS), results.count(LOST)] += 1
+    return tally
