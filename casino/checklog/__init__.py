@@ -1,0 +1,11 @@
+"""Audit a punto banco log from another system, with no database and no Django.
+
+with check_log(file=file, options=parse_options({"decks": 6})) as result:
+    for finding in result.findings(): ...
+"""
+
+from casino.checklog.check import check_log
+from casino.checklog.options import Options, describe_options, parse_options
+from casino.checklog.result import Result
+
+__all__ = ["Options", "Result", "check_log", "describe_options", "parse_options"]

@@ -1,0 +1,97 @@
+"""A log's columns, with a sample of what is in them, so that each can be claimed for one job."""
+
+from collections.abc import Callable
+from itertools import islice
+
+from casino.checklog.findings import quote
+from casino.checklog.formats.source import Broken
+from casino.checklog.headers import read_header
+from casino.checklog.options import Options, flag
+from casino.checklog.table import Table
+from casino.checklog.words import is_nothing, listed, squash
+from casino.refusals import Invalid
+
+SAMPLE = 2000  # rows
+NAMEABLE = (
+    *("player", "banker", "cards", "player_total", "banker_total", "winner"),
+    *("round", "shoe", "table", "seat", "bet", "stake", "payout"),
+)
+
+
+def names_given(options: Options) -> set[str]:
+    said = [getattr(options, option) or "" for option in NAMEABLE]
+    names = {squash(name) for text in said for name in (text, *text.split(","))}
+    return {name for name in names if name and not name.isdigit()}
+
+
+class Columns:
+    def __init__(self, table: Table, options: Options) -> None:
+        self.names = table.names or [""] * table.width
+        self.roles = [read_header(name) or ("", 0) for name in self.names]
+        plays = list(islice(table.plays(), SAMPLE))
+        self.sample = [cells for _, cells, _ in plays if not isinstance(cells, Broken)]
+        self.broken = next((play for play in plays if isinstance(play[1], Broken)), None)
+        self.given = {
+            option: self._look_up(option, text)
+            for option in NAMEABLE
+            if (text := getattr(options, option))
+        }
+        self.claimed = {at for columns in self.given.values() for at in columns}
+
+    def texts(self, at: int) -> list[str]:
+        return [cells[at] for cells in self.sample if not is_nothing(cells[at])]
+
+    def mostly(self, at: int, test: Callable[[str], object], *, empty: bool = False) -> bool:
+        """Do at least half of a column's cells pass? `empty` is the answer if it has none."""
+        texts = self.texts(at)
+        texts = texts[:: len(texts) // 200 + 1]
+        return sum(bool(test(text)) for text in texts) * 2 >= len(texts) if texts else empty
+
+    def named(self, *roles: str) -> list[int]:
+        """The unclaimed columns whose names suggest these roles, likeliest first."""
+        found = [
+            (roles.index(role), rank, at)
+            for at, (role, rank) in enumerate(self.roles)
+            if role in roles and at not in self.claimed
+        ]
+        return [at for *_, at in sorted(found)]
+
+    def claim(
+        self, *roles: str, holding: Callable[[str], object] = bool, option: str = ""
+    ) -> int | None:
+        if option in self.given:
+            return next(iter(self.given[option]), None)
+        fitting = [at for at in self.named(*roles) if self.mostly(at, holding, empty=True)]
+        at = next((at for at in fitting if self.texts(at)), fitting[0] if fitting else None)
+        if at is not None:
+            self.claimed.add(at)
+        return at
+
+    def label(self, *columns: int) -> str:
+        labels = [
+            f"{at + 1} ({quote(self.names[at])})" if self.names[at].strip() else str(at + 1)
+            for at in columns
+        ]
+        return f"column{'s' * (len(columns) > 1)} {listed(labels)}"
+
+    def _look_up(self, option: str, text: str) -> list[int]:
+        keys = [squash(name) for name in self.names]
+        if text.lower() == "none":
+            return []
+        several = option in ("player", "banker", "cards") and text not in self.names
+        found = []
+        for name in map(str.strip, text.split(",") if several else [text]):
+            if name in map(str, range(1, len(keys) + 1)):
+                found.append(int(name) - 1)
+            elif name in self.names:
+                found.append(self.names.index(name))
+            elif squash(name) and squash(name) in keys:
+                found.append(keys.index(squash(name)))
+            else:
+                raise Invalid(
+                    "no_such_column",
+                    f"{flag(option)} names {quote(name)}, but the file has "
+                    f"{self.label(*range(min(len(keys), 40))) if keys else 'no columns'}.",
+                    field=option,
+                )
+        return found

@@ -1,0 +1,106 @@
+"""CSV and its kin."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from casino.checklog.formats.source import MAX_COLUMNS, Broken, Row, Source
+from casino.checklog.formats.text import Text
+from casino.checklog.headers import read_header
+from casino.checklog.notation import count_cards, split_hands
+from casino.refusals import Invalid
+
+LONGEST_ROW = 50  # lines, which a quoted note may run to
+_NAMES = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces", ":": "colons"}
+_ONE_COLUMN = "\x1f"
+
+
+def read_delimited(text: Text, separator: str | None) -> Source:
+    chosen = {"tab": "\t", "\\t": "\t", "space": " "}.get(separator or "", separator)
+    chosen = chosen or _separator(text.head)
+    if len(chosen) != 1 or chosen in '"\r\n':
+        detail = "The separator must be one character, tab or space."
+        raise Invalid("invalid_option", detail, field="separator")
+    parted = f"parted by {_NAMES.get(chosen, repr(chosen))}"
+    words = (
+        f"text in {text.encoding.upper()}, {'in one column' if chosen == _ONE_COLUMN else parted}"
+    )
+    return Source(words, lambda: _rows(text.lines(), chosen))
+
+
+def _separator(head: str) -> str:
+    if said := re.match(r'"?sep=(.)"?\s*\n', head):
+        return said[1]
+    lines = [line[:4000] for line in head.split("\n", 80)[:80]]
+
+    def merit(separator: str) -> tuple[int, bool, float]:
+        rows = [cells for _, cells in _rows(lines, separator) if any(cells)]
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        width, even = (widths.most_common(1) or [(0, 0)])[0]
+        if separator == _ONE_COLUMN:
+            cards = sum(4 <= count_cards(row[0]) <= 6 or _is_two_hands(row[0]) for row in rows)
+            return 0, cards > len(rows) / 2, 2
+        # Spaces and colons lie inside cells too, so they must fit the header exactly.
+        fitting = [row for row in rows[:30] if separator not in " :" or len(row) == width]
+        named = max((sum(map(bool, map(read_header, row))) for row in fitting), default=0)
+        regular = even / max(len(rows), 1) - (separator in " :") / 2
+        return named if named > 1 and even > 1 else 0, regular > 0.5, regular
+
+    return max([*_NAMES, _ONE_COLUMN], key=merit)
+
+
+def _is_two_hands(text: str) -> bool:
+    hands = split_hands(text)
+    return hands is not None and all(2 <= count_cards(hand) <= 3 for hand in hands[:2] if hand)
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    """A stray quote spoils its own line only: the lines that it would swallow are read again."""
+    source = iter(lines)
+    again: deque[str] = deque()
+    taken: list[str] = []
+
+    def take() -> str | None:
+        if len(taken) == LONGEST_ROW:
+            return None
+        line = again.popleft() if again else next(source, None)
+        if line is not None:
+            taken.append(line)
+        return line
+
+    number = 1
+    while True:
+        try:
+            for cells in _reader(iter(take, None), separator, strict=True):
+                yield number, _within_limit(cells)
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error:
+            yield number, _alone(taken[0], separator)
+            number += 1
+            again.extendleft(reversed(list(islice(taken, 1, None))))
+            taken.clear()
+
+
+def _alone(line: str, separator: str) -> list[str]:
+    if line.count('"') % 2:
+        return Broken("A quotation mark on this line is never closed.")
+    try:
+        return _within_limit(next(_reader([line], separator, strict=False)))
+    except csv.Error:
+        return Broken("A cell on this line is too long to be read.")
+
+
+def _within_limit(cells: list[str]) -> list[str]:
+    if len(cells) <= MAX_COLUMNS:
+        return cells
+    if any(cells[MAX_COLUMNS:]):
+        return Broken(f"This line has more than {MAX_COLUMNS} cells.")
+    return cells[:MAX_COLUMNS]
+
+
+def _reader(lines: Iterable[str], separator: str, *, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

@@ -1,0 +1,36 @@
+"""What a reader gives, and the limits that all readers keep to."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from casino.refusals import TooLarge
+
+MEGABYTE = 2**20
+MAX_FILE = 1024 * MEGABYTE
+MAX_JSON = 32 * MEGABYTE  # one document is held in memory, as JSON Lines is not
+MAX_UNPACKED = 256 * MEGABYTE
+MAX_WORKBOOK_PART = 32 * MEGABYTE  # what is not a sheet is held in memory
+MAX_LINE = MEGABYTE
+MAX_COLUMNS = 500
+
+Row = tuple[int, list[str]]  # its line, and its cells
+
+
+class Broken(list[str]):
+    """Stands for the cells of a row that could not be split into any."""
+
+    def __init__(self, why: str) -> None:
+        self.why = why
+
+
+@dataclass(frozen=True)
+class Source:
+    words: str
+    rows: Callable[[], Iterator[Row]]
+    name: str = ""  # of a workbook's sheet
+    keyed: bool = False  # its first row is a header made from the keys of records
+    shares_lines: bool = False  # so a finding must say which record it means
+
+
+def too_large(what: str, limit: int, advice: str) -> TooLarge:
+    return TooLarge("log_too_large", f"{what} more than {limit // MEGABYTE:,} MB. {advice}")

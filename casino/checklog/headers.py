@@ -1,0 +1,95 @@
+"""What a column's name says that it holds."""
+
+import re
+from functools import lru_cache
+
+from casino.checklog.words import SIDES, read_spot, squash
+
+_NTH = {1: "0?1|1st|first|one", 2: "0?2|2nd|second|two", 3: "0?3|3rd|third|three"}
+_CARD = "(?:hand)?(?:cards?|c|牌)?"
+_ID = "(?:id|uuid|guid|ref|code|key)"
+_NUMBER = "(?:no|nr|num|number|idx|index)?"
+
+# What may stand beside a side's name, best first.
+_OF_A_SIDE = [
+    ("hand", "(?:final)?(?:hands?|cards?|handcards|ranks|手?牌|karten|cartes|cartas|poker)"),
+    ("hand", "(?:initial|starting)(?:hand|cards)|card(?:values|ranks|list)|values|"),
+    *((f"card {n}", f"{_CARD}(?:{nth}){_CARD}(?:rank|face)?") for n, nth in _NTH.items()),
+    *((f"card {n}", f"{_CARD}(?:{nth}){_CARD}(?:value|val|points?)") for n, nth in _NTH.items()),
+    *((f"suit {n}", f"{_CARD}(?:{nth}){_CARD}suit|suit(?:{nth})") for n, nth in _NTH.items()),
+    ("card 3", "(?:draw|drawn|hit|extra)card|[补補]牌"),
+    ("total", "final(?:total|score|points?|value|sum)|(?:total|score|points?|value|sum)final"),
+    ("total", "(?:hand)?(?:total|tot|score|points?|pts?|value|val|sum)|[点點][数數]?|punkte|t"),
+    ("total", "totalpoints|result|final"),
+    ("won", "wins?|won"),
+    ("stake", "(?:bet|stake|wager)(?:amount)?"),
+]
+_ALONE = [
+    ("cards", "(?:all|dealt)?cards(?:dealt|drawn)?|card(?:sequence|list|s?order)|deal|牌面?"),
+    *((f"card {n}", f"(?:card|c)0?{n}") for n in range(1, 7)),
+    ("winner", "winner|winning(?:side|hand)|whowon|wonby|[赢贏]家|gewinner|gagnant|ganador"),
+    ("result", "(?:game|hand|round|coup)?(?:result|outcome|winner)s?|[结結]果|resultat|resultado"),
+    ("tie won", "(?:is)?tie(?:wins?|game)?"),
+    ("tie stake", "tie(?:bet|stake|wager)(?:amount)?|beton?tie"),
+    ("round", f"(?:round|game|hand|coup|deal|gameround){_ID}|局[号號]|gid"),
+    ("round", f"(?:round|game){_NUMBER}|runde"),
+    ("hand number", f"(?:hand|coup|deal){_NUMBER}|局[数數]?"),
+    ("round", f"{_ID}"),
+    ("place", "(?:hand|round|coup|game)(?:no|number)?(?:in|of)shoe|shoe(?:hand|round|pos).*|seq"),
+    ("shoe", f"(?:shoe|boot|sabot)(?:{_ID}|{_NUMBER})|靴[号號]?"),
+    ("table", f"(?:table|room|desk)(?:{_ID}|{_NUMBER}|name)|[桌台][号號]?"),
+    ("day", "(?:gaming)?(?:date|day)|datetime|timestamp|日期"),
+    ("seat", f"(?:bet|wager|ticket){_ID}"),
+    ("seat", f"(?:seat|box|user|account|member|patron|customer)(?:{_ID}|{_NUMBER}|name)"),
+    ("seat", "player(?:id|name)"),
+    ("bet", "(?:bet|wager)(?:on|type|side|spot|choice|placed|selection|area|target)|spot"),
+    ("stake", "stakes?(?:amount)?|(?:bet|wager)(?:amount|amt|size|value)|amount(?:bet|wagered)?"),
+    ("stake", "wagered|staked|(?:下注|投注)?金[额額]|einsatz|mise"),
+    ("bet", "bet|wager|side|on|selection|下注|投注"),
+    ("payout", "pay(?:out|off|ment)s?(?:amount)?|(?:amount)?paid(?:out)?|派彩|auszahlung"),
+    ("payout", "net(?:win|result|payout|profit|amount)?|profit(?:loss)?|pn?l|winloss|[输輸][赢贏]"),
+    ("payout", "(?:total)?return(?:ed|s)?|winnings|win(?:amount)?|(?:amount)?won"),
+]
+_UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$|[\s_](?:cents|chips|usd|eur|gbp|hkd|cny)$", re.I)
+_CARDS = re.compile("cards|.*card [0-9]|.* hand")
+
+
+@lru_cache(maxsize=2048)
+def read_header(text: str) -> tuple[str, int] | None:
+    """The role that a name suggests, and its rank among the names for that role."""
+    if len(text) > 80:
+        return None
+    # A nested JSON key is tried whole, and then without what it lies in.
+    outer, _, inner = text.partition(".")
+    for name in (squash(text), squash(_UNIT.sub("", text))):
+        if name and (role := _role(name)):
+            return role
+    nested = inner and not read_spot(outer) and (role := read_header(inner))
+    if not nested or not role or squash(inner) == "id":
+        return None
+    return role[0], role[1] + len(_ALONE)
+
+
+def role_of(text: str) -> str:
+    return (read_header(text) or ("",))[0]
+
+
+def names_cards(text: str) -> bool:
+    return bool(_CARDS.fullmatch(role_of(text)))
+
+
+def _role(name: str) -> tuple[str, int] | None:
+    for rank, (role, pattern) in enumerate(_ALONE):
+        if re.fullmatch(pattern, name):
+            return role, rank
+    for side, names in SIDES.items():
+        for rank, (role, pattern) in enumerate(_OF_A_SIDE):
+            before, after = f"(?:{names})s?(?:{pattern})", f"(?:{pattern})(?:{names})"
+            if re.fullmatch(f"{before}|{after}", name):
+                return f"{side} {role}", rank
+        for n, nth in _NTH.items():
+            if re.fullmatch(f"cards?(?:{names})(?:{nth})|(?:{nth})(?:{names})card", name):
+                return f"{side} card {n}", 0
+        if re.fullmatch(f"final(?:{names})(?:total|score|value)", name):
+            return f"{side} total", 0
+    return None

@@ -1,0 +1,70 @@
+"""Tell a round's id, which comes once, from its place in a shoe, which comes in every shoe."""
+
+from dataclasses import dataclass
+
+from casino.checklog.amounts import read_whole
+from casino.checklog.columns import Columns
+from casino.checklog.layout import Layout
+from casino.checklog.words import is_nothing
+
+LONGEST_SHOE = 120  # coups
+
+
+@dataclass(frozen=True)
+class Numbering:
+    round: int | None
+    by_table: bool  # each table numbers its own rounds
+    place: int | None
+
+
+def settle_numbering(columns: Columns, layout: Layout) -> tuple[Numbering, list[str]]:
+    place = next(iter(columns.named("place")), None)
+    given = columns.given.get("round")
+    words = []
+    for at in columns.named("round", "hand number") if given is None else given:
+        by_table = _recurs(columns, layout, at, None) and layout.table is not None
+        if given is None and not columns.texts(at):
+            continue
+        if given is None and _is_place(columns, layout, at, layout.table if by_table else None):
+            place = at if place is None else place
+            words.append(f"{columns.label(at)} as a place in a shoe, which is no round id.")
+            continue
+        columns.claimed.add(at)
+        words.append(f"{columns.label(at)} as the round id{' at its table' * by_table}.")
+        return Numbering(at, by_table, place), words
+    return Numbering(None, False, place), [*words, "No round id, so no search for duplicates."]
+
+
+def _is_place(columns: Columns, layout: Layout, at: int, table: int | None) -> bool:
+    if _recurs(columns, layout, at, table):
+        return True
+    rows = [cells for cells in columns.sample if read_whole(cells[at]) is not None]
+    if table is not None or not rows:
+        return False
+    numbers = [read_whole(cells[at]) or 0 for cells in rows]
+    shoes = ["" if layout.shoe is None else cells[layout.shoe].strip() for cells in rows]
+    small = max(numbers) <= LONGEST_SHOE
+    if small and columns.roles[at][0] == "hand number" and len(set(shoes) - {""}) == 1:
+        return True
+    seen: dict[int, list[str]] = {}
+    for index, (number, cells) in enumerate(zip(numbers, rows, strict=True)):
+        cards = [cells[card] for card in layout.cards.all]
+        if seen.setdefault(number, cards) != cards and number <= min(numbers[0], 10) + 1:
+            # A repeated id is followed by the old count, and a new shoe's place by a new one.
+            goes_on = numbers[index + 1 : index + 2] == [number + 1] and number < numbers[index - 1]
+            new_shoe = bool(shoes[index]) and shoes[index] not in shoes[:index]
+            if (goes_on and number <= 1) or (new_shoe and (goes_on or index + 1 == len(rows))):
+                return True
+    return False
+
+
+def _recurs(columns: Columns, layout: Layout, at: int, table: int | None) -> bool:
+    """Do so many numbers come again, with other cards, that they cannot be meant as ids?"""
+    seen: dict[tuple[str, str], list[str]] = {}
+    again = 0
+    for cells in columns.sample:
+        if not is_nothing(cells[at]):
+            cards = [cells[card] for card in layout.cards.all]
+            key = (cells[at].strip(), "" if table is None else cells[table].strip())
+            again += seen.setdefault(key, cards) != cards
+    return again >= 5 and again * 3 >= len(columns.sample)

@@ -1,0 +1,111 @@
+"""What a caller may say about a log. Flags, query parameters and forms are all made from this."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from casino.refusals import Invalid
+from games.errors import InvalidRules
+from games.rulebook.punto_banco import GAME, Rules
+
+Order = Literal["dealing", "hands", "pairs"]
+Side = Literal["player", "banker"]
+Slots = Literal["fixed", "packed"]
+Payouts = Literal["net", "return", "winnings"]
+Mark = Literal["point", "comma"]
+
+
+def _is(description: str) -> Meta:
+    return Meta(description=description)
+
+
+class Options(Struct, frozen=True, forbid_unknown_fields=True):
+    """Whatever is left out is worked out from the file, apart from the table's rules."""
+
+    sheet: Annotated[str | None, _is("The sheet of a workbook, by name or number.")] = None
+    encoding: Annotated[str | None, _is("The encoding of a text file, such as cp1251.")] = None
+    separator: Annotated[str | None, _is("What parts cells: a character, tab or space.")] = None
+
+    player: Annotated[str | None, _is("The column, or columns, of Player's cards.")] = None
+    banker: Annotated[str | None, _is("The column, or columns, of Banker's cards.")] = None
+    cards: Annotated[str | None, _is("The column, or columns, of both hands' cards.")] = None
+    player_total: Annotated[str | None, _is("The column of Player's total.")] = None
+    banker_total: Annotated[str | None, _is("The column of Banker's total.")] = None
+    winner: Annotated[str | None, _is("The column of the winner.")] = None
+    round: Annotated[str | None, _is("The column of the round id.")] = None
+    shoe: Annotated[str | None, _is("The column of the shoe.")] = None
+    table: Annotated[str | None, _is("The column of the table.")] = None
+    seat: Annotated[str | None, _is("The column of who made the bet.")] = None
+    bet: Annotated[str | None, _is("The column of what was bet on.")] = None
+    stake: Annotated[str | None, _is("The column of the stake.")] = None
+    payout: Annotated[str | None, _is("The column of the payout.")] = None
+
+    values: Annotated[
+        Literal["ranks", "points"] | None, _is("Whether numbers are ranks 1-13 or points 0-9.")
+    ] = None
+    zero: Annotated[
+        Literal["ten", "none", "either"] | None,
+        _is("What 0 is as a third card. With either, a row that has one is never called clean."),
+    ] = None
+    order: Annotated[
+        Order | None, _is("How cards are listed: dealing is PBPBPB, hands PPPBBB, pairs PPBBPB.")
+    ] = None
+    first: Annotated[Side | None, _is("Which hand comes first where nothing names it.")] = None
+    slots: Annotated[
+        Slots | None, _is("Whether each third card has its own place, or the list closes up.")
+    ] = None
+    winner_codes: Annotated[
+        str | None, _is("The winner column's codes for Player, Banker and a tie, as in 1,2,0.")
+    ] = None
+    payouts: Annotated[
+        Payouts | None,
+        _is("What a payout is: net (a loss is negative), return (with the stake) or winnings."),
+    ] = None
+    decimal: Annotated[Mark | None, _is("The decimal mark of amounts.")] = None
+
+    decks: Annotated[int | None, _is("How many packs make up the shoe.")] = None
+    banker_pays: Annotated[str | None, _is("The pay table: commission, ez or super6.")] = None
+    commission_bp: Annotated[int | None, _is("The commission on Banker, in basis points.")] = None
+    tie_pays: Annotated[int | None, _is("The odds paid on a tie.")] = None
+
+    def rules(self) -> Rules:
+        given = {
+            "decks": self.decks,
+            "payout": self.banker_pays,
+            "commission_bp": self.commission_bp,
+            "tie_pays": self.tie_pays,
+        }
+        try:
+            return GAME.parse_rules({k: v for k, v in given.items() if v is not None})
+        except InvalidRules as error:
+            raise Invalid("invalid_rules", str(error)) from None
+
+
+def parse_options(given: Mapping[str, Any]) -> Options:
+    """Options from flags, a query string or a form, in which an empty field is one left out."""
+    said = {name: value for name, value in given.items() if value not in (None, "")}
+    try:
+        return msgspec.convert(said, Options, strict=False)
+    except msgspec.ValidationError as error:
+        raise Invalid("invalid_option", f"An option is wrong: {error}.") from None
+
+
+def describe_options() -> dict[str, dict[str, Any]]:
+    """Each option as JSON Schema: its `type` or `enum`, and its `description`."""
+    _, components = msgspec.json.schema_components([Options])
+    return {
+        name: {"description": schema["description"]}
+        | next(kind for kind in schema["anyOf"] if kind.get("type") != "null")
+        for name, schema in components["Options"]["properties"].items()
+    }
+
+
+def flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def ambiguous(option: str, doubt: str, *choices: str) -> Invalid:
+    flags = " or ".join(f"{flag(option)} {choice}" for choice in choices)
+    return Invalid("ambiguous_log", f"{doubt} Say which with {flags}.", field=option)

@@ -1,0 +1,101 @@
+"""A result as words, as JSON and as a document. Each is a stream, however many the findings."""
+
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import IO, Any
+
+from casino.checklog.amounts import spell_amount
+from casino.checklog.result import Result
+from casino.documents.formats import FORMATS
+from casino.documents.model import Column, Document, Kind, Section
+from casino.money import Currency
+
+SAVED_AS = ("csv", "xlsx")
+UNLIKELY = 0.001
+_NO_CURRENCY = Currency("XXX", "", 0)  # a log's amounts stay in its own units
+_COLUMNS = (Column("line", "Line", Kind.COUNT), Column("kind", "Kind"), Column("detail", "Detail"))
+
+
+def summarise(result: Result) -> dict[str, Any]:
+    """All of the JSON but its findings. Amounts are strings, since they may have decimals."""
+    paid = {"overpaid": f"{result.overpaid:f}", "underpaid": f"{result.underpaid:f}"}
+    return {
+        "rows": result.rows,
+        "clean": result.clean,
+        "unchecked": result.unchecked,
+        "faulty": result.faulty,
+        "reading": [*result.reading, _rules(result)],
+        "kinds": dict(result.kinds),
+        "mispaid": None if result.places is None else paid,
+        "frequencies": [each._asdict() for each in result.frequencies()],
+        "p_value": result.p_value(),
+    }
+
+
+def json_pieces(result: Result) -> Iterator[str]:
+    yield json.dumps(summarise(result)).removesuffix("}") + ', "findings": ['
+    for number, finding in enumerate(result.findings()):
+        yield f"{',' if number else ''}\n{json.dumps(finding._asdict())}"
+    yield "]}\n"
+
+
+def text_lines(result: Result, *, with_findings: bool = True) -> Iterator[str]:
+    yield "How the file was read:"
+    yield from (f"  {words}" for words in (*result.reading, _rules(result)))
+    if result.faulty and with_findings:
+        yield ""
+        yield from (f"Line {line}: {kind}: {detail}" for line, kind, detail in result.findings())
+    yield ""
+    yield from conclusions(result)
+
+
+def conclusions(result: Result) -> Iterator[str]:
+    yield (
+        f"{result.rows:,} row{'s' * (result.rows != 1)}: {result.clean:,} clean, "
+        f"{result.faulty:,} with findings, {result.unchecked:,} unchecked."
+    )
+    if result.kinds:
+        yield f"Findings: {', '.join(f'{n:,} {kind}' for kind, n in result.kinds.most_common())}."
+    if result.overpaid or result.underpaid:
+        net = result.overpaid - result.underpaid
+        over, under, cost = (
+            spell_amount(amount, result.places or 0)
+            for amount in (result.overpaid, result.underpaid, abs(net))
+        )
+        yield (
+            f"Wrong payouts: {over} overpaid and {under} underpaid, "
+            f"which cost {'the house' if net >= 0 else 'the players'} {cost} in all."
+        )
+    for each in result.frequencies():
+        yield (
+            f"{each.result.title()}: {each.coups:,} of {result.winners.total():,} coups, "
+            f"{each.share:.2%} against {each.chance:.2%} by the exact odds "
+            f"({each.deviations:+.1f} standard deviations)."
+        )
+    if (chance := result.p_value()) is not None:
+        remark = "further from the odds than chance explains" if chance < UNLIKELY else ""
+        yield f"These results are {remark or 'in keeping with the odds'} (p = {chance:.2g})."
+
+
+def save_findings(result: Result, *, name: str, kind: str, file: IO[bytes]) -> None:
+    """Write the findings on the log called `name` as one of SAVED_AS."""
+    document = Document(
+        title="Log check",
+        subtitle=name,
+        sections=[Section("Findings", _COLUMNS, (each._asdict() for each in result.findings()))],
+        currency=_NO_CURRENCY,
+        created_at=datetime.now(UTC),
+        notes=[*conclusions(result), "How the file was read:", *result.reading, _rules(result)],
+    )
+    FORMATS[kind].write(document, file)
+
+
+def _rules(result: Result) -> str:
+    rules = result.rules
+    words = f"The table's rules: {rules.decks} deck{'s' * (rules.decks > 1)}"
+    if result.places is None:
+        return f"{words}."
+    commission = f"less {rules.commission_bp / 100:g}% commission"
+    banker = commission if rules.payout == "commission" else f"by the {rules.payout} table"
+    return f"{words}, Banker paid {banker}, a tie paid {rules.tie_pays} to 1."

@@ -1,0 +1,91 @@
+"""Replay a punto banco log from another system, and say which lines are wrong.
+
+The file may be CSV, TSV, XLSX, JSON or JSON Lines. Its layout is worked out, and flags overrule
+that. A column is given by name or by number from 1, several with commas, and `none` leaves one out.
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import IO
+
+from rich.console import Console
+from rich.progress import Progress
+
+from casino.checklog import Result, check_log, describe_options, parse_options
+from casino.checklog.formats.source import MAX_FILE, MEGABYTE
+from casino.checklog.options import flag
+from casino.checklog.report import SAVED_AS, json_pieces, save_findings, text_lines
+from casino.commands import ALL_WELL, FOUND_WRONG
+from casino.refusals import Invalid
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", help="the log; - is standard input")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--output", type=Path, help="save the findings to this .csv or .xlsx file")
+    for name, schema in describe_options().items():
+        parser.add_argument(flag(name), choices=schema.get("enum"), help=schema["description"])
+
+
+def run(args: Namespace) -> int:
+    options = parse_options({name: getattr(args, name) for name in describe_options()})
+    if args.output:
+        _check_output(args.output, Path(args.file))
+    with _open(args.file) as file, _progress_bar() as progress:
+        result = check_log(file=file, options=options, progress=progress)
+    with result:
+        if args.output:
+            _save(result, Path(args.file).name, args.output)
+        if args.json:
+            sys.stdout.writelines(json_pieces(result))
+        else:
+            encoding = sys.stdout.encoding or "utf-8"
+            for line in text_lines(result, with_findings=not args.output):
+                print(line.encode(encoding, "backslashreplace").decode(encoding))
+        return FOUND_WRONG if result.faulty else ALL_WELL
+
+
+def _check_output(output: Path, log: Path) -> None:
+    if output.suffix[1:].lower() not in SAVED_AS:
+        raise Invalid("usage", "--output must end in .csv or .xlsx.")
+    if output.exists() and log.exists() and output.samefile(log):
+        raise Invalid("usage", "--output names the log itself, which would be lost.")
+    if not output.parent.is_dir():
+        raise Invalid("usage", f"--output is in {output.parent}, and there is no such folder.")
+
+
+def _save(result: Result, name: str, output: Path) -> None:
+    """An earlier file of that name stays as it was, unless the new one can be made."""
+    with TemporaryFile() as draft:
+        save_findings(result, name=name, kind=output.suffix[1:].lower(), file=draft)
+        draft.seek(0)
+        with output.open("wb") as file:
+            copyfileobj(draft, file)
+
+
+@contextmanager
+def _open(name: str) -> Iterator[IO[bytes]]:
+    with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+        if file.seekable():
+            yield file
+            return
+        # A pipe can be read only once. The copy stops just past the limit, which then refuses it.
+        with TemporaryFile() as copy:
+            while copy.tell() <= MAX_FILE and (chunk := file.read(MEGABYTE)):
+                copy.write(chunk)
+            yield copy
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[float], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Checking", total=1)
+        yield lambda share: bar.update(task, completed=share)

@@ -1,0 +1,167 @@
+import gzip
+import io
+import json
+from random import Random
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from casino.checklog import Options, check_log
+from casino.checklog.formats.source import MAX_FILE, MAX_JSON, MAX_LINE, MAX_UNPACKED
+from casino.refusals import Invalid, Refusal, TooLarge
+from tests.casino.checklog.logs import Layout, deal, plant, workbook
+
+ROWS = [["player", "banker", "winner"], ["9H KS", "5D 2C", "P"], ["9H KS", "5D 2C", "B"]]
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def repack(book, change):
+    file = io.BytesIO()
+    with ZipFile(io.BytesIO(book)) as old, ZipFile(file, "w", ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name))
+        change(new)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["big5", "gb18030", "utf-16-be", "utf-32", "utf-8-sig"])
+def test_the_encoding_is_worked_out(check, encoding):
+    content = "閒家,莊家,結果\r\n9 K,5 2,閒\r\n9 K,5 2,莊\r\n".encode(encoding)
+    assert check(content)["found"] == [(3, "wrong_winner")]
+
+
+def test_lines_are_the_files_own_when_a_note_runs_over_several(check):
+    content = 'sep=;\nplayer;banker;note;winner\n9 K;5 2;"café,\nand tea";B\n\n9 K;5 2;;B\n\x1a'
+    report = check(content.encode("cp1252"))
+    assert (report["found"], report["rows"]) == ([(3, "wrong_winner"), (6, "wrong_winner")], 2)
+
+
+def test_json_may_nest_hands_in_shoes_and_cards_in_objects(check):
+    def hand(*codes):
+        return {"cards": [{"rank": code[0], "suit": code[1]} for code in codes], "score": 9}
+
+    coup = json.dumps({"player": hand("9H", "KS"), "banker": hand("9D", "QC"), "winner": "tie"})
+    shoes = f'{{"id": 1, "hands": [\n{coup},\n{coup}]}}, {{"id": 2, "hands": [\n{coup}]}}'
+    report = check(f'{{"meta": {{"v": 1}}, "shoes": [{shoes}]}}', decks=1)
+    assert (report["found"], report["rows"]) == ([(3, "impossible_card")], 3)
+
+
+@pytest.mark.parametrize(
+    "value", [ROWS, [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]]
+)
+def test_json_on_one_line_says_which_record_it_means(check, value):
+    report = check(json.dumps(value))
+    assert report["found"] == [(1, "wrong_winner")]
+    assert report["details"][0].startswith("Record 2: ")
+
+
+def test_a_spoilt_line_of_json_lines_is_one_unreadable_row(check):
+    good = '{"player": [9, 13], "banker": [5, 2]}'
+    report = check(f'{good}\n{good[:20]}\n\n{good}\n{{"id": 4}}')
+    assert (report["found"], report["clean"], report["unchecked"]) == ([(2, "unreadable")], 2, 1)
+
+
+def test_the_sheet_with_cards_is_found_and_two_such_need_a_flag(check):
+    assert check(workbook(Cover=[["March"]], Log=[[], [], *ROWS]))["found"] == [(5, "wrong_winner")]
+    both = workbook(Day=ROWS, Night=ROWS[:2])
+    with pytest.raises(Invalid, match='--sheet "Day" or --sheet "Night"'):
+        check(both)
+    assert (check(both, sheet="night")["rows"], check(both, sheet="1")["rows"]) == (1, 2)
+
+
+def test_a_far_off_cell_does_not_make_a_grid_of_billions(check):
+    rows = [*ROWS, *[[]] * 20_000, [*[None] * 16_383, "end"]]
+    assert check(workbook(Log=rows))["found"] == [(3, "wrong_winner")]
+
+
+@pytest.mark.parametrize(
+    ("declared", "refusal", "why"),
+    [(MAX_UNPACKED * 8, TooLarge, "unpacks to more than 256 MB"), (10, Invalid, "damaged")],
+)
+def test_a_workbook_is_never_unpacked_past_the_limit_or_its_word(check, declared, refusal, why):
+    def declare(archive):
+        archive.getinfo(SHEET).file_size = declared
+
+    with pytest.raises(refusal, match=why):
+        check(repack(workbook(Log=ROWS), declare))
+
+
+def test_files_past_the_limits_are_refused(check, tmp_path):
+    with (tmp_path / "sparse.csv").open("w+b") as file:
+        file.truncate(MAX_FILE + 1)
+        with pytest.raises(TooLarge, match="file is more than 1,024 MB"):
+            check_log(file=file, options=Options())
+    with pytest.raises(TooLarge, match="line of the file is more than 1 MB"):
+        check("player,banker\n" + "x" * MAX_LINE)
+    with pytest.raises(TooLarge, match="JSON Lines"):
+        check("[{}" + " " * MAX_JSON + "]")
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "why"),
+    [
+        (gzip.compress(b"player,banker", mtime=0), {}, "gzip"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), {}, "old Excel workbook"),
+        (bytes(range(256)), {}, "not text"),
+        (b"PK\x03\x04 and no more", {}, "damaged"),
+        ('[\n{"player": [9, 13]},\n{"player": [9', {}, "not valid JSON.*line 3"),
+        ("[" * 5000, {}, "nested too deeply"),
+        ("player,banker", {"encoding": "rot13"}, "encoding 'rot13'"),
+        ("player,banker", {"separator": "ab"}, "one character"),
+        ("player,banker", {"decks": 9}, "decks"),
+        ("player,banker", {"order": "any"}, "order"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_by_its_cause(check, content, options, why):
+    with pytest.raises(Invalid, match=why):
+        check(content, **options)
+
+
+def ends_in_a_result_or_a_refusal(check, content):
+    try:
+        report = check(content)
+    except Refusal as refusal:
+        return refusal.detail.isprintable() and refusal.detail.endswith(".")
+    counted = report["rows"] == report["clean"] + report["unchecked"] + report["faulty"]
+    return counted and all(map(str.isprintable, [*report["details"], report["said"]]))
+
+
+SCRAPS = st.sampled_from(
+    [
+        *(bytes([byte]) for byte in b'",;\t\n\r\0\xff{}[]:-.0 '),
+        b"1e999",
+        b"9" * 30,
+        b"\\ud800",
+        b"null",
+    ]
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=150)
+@given(
+    st.integers(0, 999), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 9), SCRAPS), max_size=6)
+)
+def test_a_damaged_log_ends_in_a_result_or_a_clear_refusal(check, seed, edits):
+    rng = Random(seed)
+    layout = Layout(rng)
+    content, _ = layout.write(plant(rng, deal(rng, shoes=2, coups=3), layout))
+    for share, cut, scrap in edits:
+        at = int(share * len(content))
+        content = content[:at] + scrap + content[at + cut :]
+    assert ends_in_a_result_or_a_refusal(check, content)
+
+
+KEYS = st.sampled_from(["player", "banker", "cards", "rank", "suit", "id", "shoe", "bet", "p1", ""])
+LEAVES = st.none() | st.integers(-1, 14) | st.floats() | st.sampled_from(["9H KS", "B", "\ud800"])
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=100)
+@given(
+    st.recursive(
+        LEAVES, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner), max_leaves=20
+    )
+)
+def test_any_json_ends_in_a_result_or_a_clear_refusal(check, value):
+    assert ends_in_a_result_or_a_refusal(check, json.dumps(value))
