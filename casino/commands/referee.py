@@ -9,8 +9,9 @@ from casino.commands import ALL_WELL, FOUND_WRONG
 from casino.refusals import Invalid
 from games.driver import Play
 from games.errors import InvalidSheet, RuleError
-from games.narration import name, narrate
+from games.narration import narrate
 from games.referee import referee
+from games.script import name
 from games.sheet import parse_sheet
 from games.strict_json import BadJson, read_json
 
@@ -21,7 +22,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    content = sys.stdin.buffer.read() if args.file == "-" else Path(args.file).read_bytes()
+    content = _as_utf8(
+        sys.stdin.buffer.read() if args.file == "-" else Path(args.file).read_bytes()
+    )
     if not content.strip():
         raise Invalid("empty_file", f"{args.file} holds no hand sheet.")
     status = ALL_WELL
@@ -38,12 +41,39 @@ def run(args: Namespace) -> int:
     return status
 
 
-def _sheets(content: bytes) -> list[bytes]:
+def _as_utf8(content: bytes) -> bytes:
+    """Windows saves text with a byte order mark, and often as UTF-16."""
     try:
-        read_json(content)
+        return content.decode(json.detect_encoding(content)).encode()
+    except UnicodeError:
+        return content  # each sheet that is not UTF-8 is then refused by itself
+
+
+def _sheets(content: bytes) -> list[bytes]:
+    """A sheet is one line, or is spread over several. A broken one still counts as one sheet."""
+    if _is_json(content):
+        return [content]
+    sheets: list[list[bytes]] = []
+    spread = False
+    for line in content.splitlines():
+        if spread and _carries_on(line):
+            sheets[-1].append(line)
+        elif line.strip():
+            sheets.append([line])
+            spread = line.lstrip().startswith((b"{", b"[")) and not _is_json(line)
+    return [b"\n".join(lines) for lines in sheets]
+
+
+def _carries_on(line: bytes) -> bool:
+    return not line[:1].strip() or (line.startswith((b"}", b"]", b'"')) and not _is_json(line))
+
+
+def _is_json(source: bytes) -> bool:
+    try:
+        read_json(source)
     except BadJson:
-        return [line for line in content.splitlines() if line.strip()]
-    return [content]
+        return False
+    return True
 
 
 def _play(source: bytes) -> list[Play]:

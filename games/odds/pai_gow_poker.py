@@ -22,13 +22,13 @@ def edge(rules: Rules, hands: int) -> Edge:
     deals = max(-(-hands // HANDS_A_DEAL), 2)
     kept = 1 - Fraction(rules.commission_bp, 10_000)
     losses = [
-        ((lost - won * kept) / MATCHES_A_DEAL, times)
+        (Fraction(lost - won * kept, MATCHES_A_DEAL), times)
         for (won, lost), times in simulate(deals, rules.wheel_second).items()
     ]
-    mean = sum(loss * times for loss, times in losses) / Fraction(deals)
+    mean = Fraction(sum(loss * times for loss, times in losses), deals)
     # The matches of one deal share its cards, so it is the deals that are independent samples.
-    variance = sum((loss - mean) ** 2 * times for loss, times in losses) / Fraction(deals - 1)
-    error = Fraction(isqrt(int(variance / deals * PRECISION**2)), PRECISION)
+    variance = Fraction(sum((loss - mean) ** 2 * times for loss, times in losses), deals - 1)
+    error = Fraction(isqrt(variance * PRECISION**2 // deals), PRECISION)
     return Edge(mean, exact=False, error=error)
 
 

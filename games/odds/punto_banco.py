@@ -25,7 +25,7 @@ def edges(rules: Rules) -> dict[str, Edge]:
         kept = 1 - Fraction(rules.commission_on(spot), 10_000)
         paid = [(pays(rules, spot, coup), ways) for coup, ways in coups]
         gain = sum(ways * (odds * kept if odds > 0 else odds) for odds, ways in paid)
-        found[spot] = Edge(-Fraction(gain) / sum(ways for _, ways in coups))
+        found[spot] = Edge(-Fraction(gain, sum(ways for _, ways in coups)))
     return found
 
 

@@ -109,8 +109,8 @@ def set_hands(
 
 def show_split(hand: Hand, cards: Sequence[Card], chosen: Split) -> Script:
     worth = "a foul" if chosen.is_foul else f"{describe(chosen.high)} / {describe(chosen.low)}"
-    yield Tell(f"{title(hand)} plays {spell(chosen.low_cards)} as the two-card hand.")
     yield from show(hand, cards, worth)
+    yield Tell(f"{title(hand)} plays {spell(chosen.low_cards)} as the two-card hand.")
 
 
 def pays(punter: Split, banker: Split) -> Odds:

@@ -1,0 +1,42 @@
+import json
+
+import pytest
+
+from casino.cli import main
+
+
+def test_an_exact_edge_is_printed_as_a_number_and_a_fraction(capsys):
+    assert main(["odds", "yablon", "--rules", '{"pair": "push"}', "--json"]) == 0
+    edge = {"edge": 30721 / 1116765, "exact": True, "fraction": "30721/1116765"}
+    assert json.loads(capsys.readouterr().out) == {"bets": {"bet": edge}}
+
+
+def test_a_simulated_edge_is_printed_with_its_error(capsys):
+    assert main(["odds", "pai_gow_poker", "--hands", "2000", "--json"]) == 0
+    bet = json.loads(capsys.readouterr().out)["bets"]["bet"]
+    assert not bet["exact"]
+    assert abs(bet["edge"] - 0.0126) < 3 * bet["error"] < 0.005
+
+
+def test_without_json_each_bet_has_a_line(capsys):
+    assert main(["odds", "punto_banco"]) == 0
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert ["banker", "1.0579%", "exact"] in lines
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["snap"], "no game 'snap'"),
+        (["macao"], "does not bank Macao"),
+        (["yablon", "--rules", "{"], "not JSON"),
+        (["yablon", "--rules", "[]"], "JSON object"),
+        (["yablon", "--rules", '{"decks": 9}'], "decks"),
+        (["pai_gow_poker", "--hands", "0"], "--hands"),
+    ],
+)
+def test_what_cannot_be_reckoned_is_refused_in_one_line(capsys, arguments, cause):
+    assert main(["odds", *arguments]) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert cause in err
