@@ -20,8 +20,8 @@ PAYMENTS = {
     "fine": "{source} pays a fine of {amount} to {to}.",
     "fold": "{source} pays {amount} into the pot for folding.",
     "pot": "{to} takes {amount} from the pot.",
-    "purchase": "{source} pays {to} {amount} for the card.",
-    "score": "{source} pays {to} {amount}.",
+    "purchase": "{source} pays {amount} to {to} for the card.",
+    "score": "{source} pays {amount} to {to}.",
 }
 
 
@@ -81,7 +81,7 @@ def _answer(data: dict[str, Any], money: Money) -> str:
     seat, action = f"seat {data['seat']}", data["action"]
     if action == "set":
         return f"{seat} sets its hand."
-    if "amount" not in data:
+    if "amount" not in data or action == "bank":  # the payment that follows tells how much
         return f"{seat} says {action.replace('_', ' ')}."
     to = f" to seat {data['to']}" if "to" in data else ""
     return f"{seat} {action}s {money(data['amount'])}{_spot(data)}{to}."
