@@ -55,7 +55,7 @@ class Table:
         heads |= {name.strip().lower() for name in self.names[:1]} - {""}
         for line, cells in rows:
             filled = [cell for cell in cells if cell.strip()]
-            if line == self.header_line:
+            if line == self.header_line and not self.source.shares_lines:
                 self.skipped += len(notes)
                 notes.clear()
                 continue

@@ -56,7 +56,7 @@ def test_several_bets_on_one_round_are_no_duplicates_and_its_cards_count_once(ch
     ("hand", "rows", "detail"),
     [
         ("9H KS,5D 2C", 3, 'The card 9H has now come out of shoe "A" 3 times'),
-        ("9 9,K 2", 5, 'The card 9 has now come out of shoe "A" 9 times'),
+        ("9 9,K 2", 5, 'The card 9 has now come out of shoe "A" 10 times'),
         ("9 0,0 0", 9, 'The card 9 has now come out of shoe "A" 9 times'),
         ("0 0 0,0 0 1", 7, 'A card worth 0 has now come out of shoe "A" 35 times'),
     ],
