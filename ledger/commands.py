@@ -1,0 +1,155 @@
+"""One command is one transaction: lock, decide, append in one INSERT, update the projections.
+
+Locks are taken here and nowhere else: streams in order of id, and then wallets in order of id.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any
+
+from django.db import transaction
+from msgspec.structs import replace
+
+from ledger.database import execute, fetch, for_update, insert
+from ledger.errors import NoSuchStream, Overdrawn
+from ledger.events import FORMAT, Event, Opening, Posting, canonical, link, require_plain
+from ledger.rows import Rows
+from ledger.sealing import seal
+from ledger.streams import ROOT, WALLET, S, Stream, StreamKind, wallet_of
+
+HEAD = "seq, hash, shift, balances, state"
+
+
+def move(source: str, to: str, amount: int) -> list[Posting]:
+    """The postings for an amount that may be nothing, or may go the other way."""
+    if amount < 0:
+        return [Posting(to, source, -amount)]
+    return [Posting(source, to, amount)] if amount else []
+
+
+class Writer(Stream[S]):
+    """A stream that a command has locked. Its state follows each event that is appended."""
+
+    def __init__(self, kind: StreamKind[S], id: str, command: "Command") -> None:
+        super().__init__(kind, id, command.rows)
+        self.command = command
+        self.current_shift = 0  # the floor's, which this stream may not have reached yet
+
+    def append(
+        self,
+        type: str,
+        data: dict[str, Any],
+        postings: Iterable[Posting] = (),
+        *,
+        secret: object = None,
+        opens: Iterable[Opening] = (),
+    ) -> Event:
+        """`opens` takes what `unseal` gives for earlier events of this stream."""
+        require_plain(data)
+        command = self.command
+        event = Event(
+            FORMAT, self.id, self.seq + 1, type, command.at, self.shift, command.actor, data,
+            postings=tuple([command.enter(posting) for posting in postings]),
+            opens=tuple(opens),
+        )  # fmt: skip
+        sealed = None if secret is None else seal(event, secret)
+        text = canonical(event)
+        event.text, event.hash, event.sealed = text, link(self.hash, text), sealed
+        command.events.append(event)
+        self.apply(event)
+        return event
+
+
+class Command:
+    def __init__(self, actor: str) -> None:
+        self.actor = actor
+        self.at = datetime.now(UTC)
+        self.events: list[Event] = []
+        self.rows = Rows()
+        self._streams: list[tuple[Writer[Any], int]] = []  # each with its seq when it was locked
+        self._wallets: dict[int, tuple[int, int]] = {}  # balance and number of entries
+        self._last_lock: tuple[int, str, int] = (0, "", 0)
+
+    def lock(self, kind: StreamKind[S], number: int = 0, *, create: bool = False) -> Writer[S]:
+        self._keep_order((0, kind.name, number))
+        stream = Writer(kind, kind.id(number), self)
+        if create:
+            insert(
+                f"ledger_head (stream, {HEAD})",
+                [(stream.id, *stream.head())],
+                "ON CONFLICT DO NOTHING",
+            )
+        found = fetch(
+            f"SELECT (SELECT shift FROM ledger_head WHERE stream = '{ROOT}'), {HEAD} "
+            f"FROM ledger_head WHERE stream = %s{for_update()}",
+            [stream.id],
+        )
+        if not found:
+            raise NoSuchStream(stream.id)
+        current_shift, *head = found[0]
+        stream.load(*head)
+        stream.current_shift = max(current_shift or 0, stream.shift)
+        self._streams.append((stream, stream.seq))
+        self.at = datetime.now(UTC)  # after any wait, so that a stream's times keep their order
+        return stream
+
+    def enter(self, posting: Posting) -> Posting:
+        """Check a posting, and give it its number if it touches a wallet."""
+        if type(posting.amount) is not int or posting.amount <= 0:
+            raise ValueError(f"A posting's amount is a positive whole number: {posting}.")
+        require_plain(posting.amount)
+        if (touched := wallet_of(posting)) is None:
+            return posting
+        wallet, gain = touched
+        balance, entries = self._wallets.get(wallet) or self._lock_wallet(wallet)
+        if balance + gain < 0:
+            raise Overdrawn(f"{WALLET}{wallet}", -(balance + gain))
+        require_plain(balance + gain)
+        self._wallets[wallet] = balance + gain, entries + 1
+        return replace(posting, entry=entries + 1)
+
+    def write(self) -> None:
+        insert(
+            "ledger_event (stream, seq, text, hash, sealed)",
+            [(each.stream, each.seq, each.text, each.hash, each.sealed) for each in self.events],
+        )
+        for stream, locked_at in self._streams:
+            if stream.seq != locked_at:
+                require_plain(stream.balances)
+                execute(
+                    f"UPDATE ledger_head SET ({HEAD}) = (%s, %s, %s, %s, %s) WHERE stream = %s",
+                    [*stream.head(), stream.id],
+                )
+        insert(
+            "ledger_wallet (id, balance, entries)",
+            [(wallet, *totals) for wallet, totals in self._wallets.items()],
+            "ON CONFLICT (id) DO UPDATE SET (balance, entries) "
+            "= (excluded.balance, excluded.entries)",
+        )
+        self.rows.write()
+
+    def _lock_wallet(self, wallet: int) -> tuple[int, int]:
+        self._keep_order((1, WALLET, wallet))
+        # The update changes nothing. It locks the row, whether it is new or not.
+        [(balance, entries)] = fetch(
+            "INSERT INTO ledger_wallet (id, balance, entries) VALUES (%s, 0, 0) "
+            "ON CONFLICT (id) DO UPDATE SET entries = ledger_wallet.entries "
+            "RETURNING balance, entries",
+            [wallet],
+        )
+        return balance, entries
+
+    def _keep_order(self, lock: tuple[int, str, int]) -> None:
+        if lock <= self._last_lock:
+            raise RuntimeError(f"Locking {lock[1:]} after {self._last_lock[1:]} could deadlock.")
+        self._last_lock = lock
+
+
+@contextmanager
+def command(actor: str) -> Iterator[Command]:
+    """Nothing is written until the block ends, and nothing at all if it raises."""
+    with transaction.atomic(savepoint=False):
+        started = Command(actor)
+        yield started
+        started.write()

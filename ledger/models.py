@@ -1,0 +1,65 @@
+from django.db import models
+
+
+class StoredEvent(models.Model):
+    """The truth. The database itself refuses to change a row: see `ledger.guards`."""
+
+    pk = models.CompositePrimaryKey("stream", "seq")
+    stream = models.TextField()
+    seq = models.BigIntegerField()
+    text = models.TextField()  # not jsonb, which would respell the bytes that were hashed
+    hash = models.TextField()
+    sealed = models.TextField(null=True)
+
+    class Meta:
+        db_table = "ledger_event"
+
+
+class Head(models.Model):
+    """Where a stream's events have led. It is the row that a command locks, and all it reads."""
+
+    stream = models.TextField(primary_key=True)
+    seq = models.BigIntegerField()
+    hash = models.TextField()
+    shift = models.IntegerField()
+    balances = models.TextField()
+    state = models.TextField()
+
+
+class Wallet(models.Model):
+    """The only kind of account that crosses streams."""
+
+    id = models.BigIntegerField(primary_key=True)
+    balance = models.BigIntegerField()
+    entries = models.BigIntegerField()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=models.Q(balance__gte=0), name="wallet_not_overdrawn")
+        ]
+
+
+class Projection(models.Model):
+    """A row that one stream's events make, and that only `Stream.put` and `Stream.change` write.
+
+    It names the event that last wrote it. That lets an audit check every projection in the same
+    way, in constant memory, while play goes on.
+    """
+
+    stream = models.TextField()
+    seq = models.BigIntegerField()
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["stream", "seq"], name="%(class)s_origin")]
+
+
+class WalletEntry(Projection):
+    pk = models.CompositePrimaryKey("wallet", "number")
+    wallet = models.BigIntegerField()
+    number = models.BigIntegerField()
+    amount = models.BigIntegerField()  # negative when it leaves the wallet
+    other_account = models.TextField()
+    type = models.TextField()
+    shift = models.IntegerField()
+    at = models.DateTimeField()

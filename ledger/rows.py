@@ -1,0 +1,63 @@
+"""Projection rows that events have changed, held until they are written together."""
+
+from collections import defaultdict
+from functools import cache
+from typing import Any, TypeVar, cast
+
+from django.apps import apps
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Field, Max
+
+from ledger.database import insert
+from ledger.models import Projection
+
+P = TypeVar("P", bound=Projection)
+
+
+class Rows:
+    def __init__(self) -> None:
+        self.changed: dict[tuple[type[Projection], Any], Projection] = {}
+
+    def put(self, row: Projection) -> None:
+        self.changed[type(row), row.pk] = row
+
+    def get(self, model: type[P], pk: Any) -> P:
+        return cast(P, self.changed.get((model, pk)) or model._default_manager.get(pk=pk))
+
+    def write(self) -> None:
+        connection = connections[DEFAULT_DB_ALIAS]
+        by_model = defaultdict(list)
+        for (model, _), row in self.changed.items():
+            fields = columns(model)
+            by_model[model].append(
+                [each.get_db_prep_save(getattr(row, each.attname), connection) for each in fields]
+            )
+        for model, values in by_model.items():
+            into, on_conflict = _upsert(model)
+            insert(into, values, on_conflict)
+        self.changed.clear()
+
+
+def projections() -> list[type[Projection]]:
+    return [model for model in apps.get_models() if issubclass(model, Projection)]
+
+
+@cache
+def columns(model: type[Projection]) -> tuple["Field[Any, Any]", ...]:
+    return tuple(model._meta.concrete_fields)
+
+
+def next_id(model: type[Projection]) -> int:
+    """Gapless, as long as the caller holds the lock that guards these ids."""
+    return (model._default_manager.aggregate(last=Max("id"))["last"] or 0) + 1
+
+
+@cache
+def _upsert(model: type[Projection]) -> tuple[str, str]:
+    names = [f'"{field.column}"' for field in columns(model)]
+    key = [f'"{field.column}"' for field in model._meta.pk_fields]
+    changes = ", ".join(f"{name} = excluded.{name}" for name in names if name not in key)
+    return (
+        f'"{model._meta.db_table}" ({", ".join(names)})',
+        f"ON CONFLICT ({', '.join(key)}) DO UPDATE SET {changes}",
+    )

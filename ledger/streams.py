@@ -1,0 +1,156 @@
+"""A stream, and how each event moves it on.
+
+Commands, `rebuild` and the audit all apply events through `Stream.apply`, so they cannot differ.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from ledger.errors import NoSuchStream, Overdrawn
+from ledger.events import GENESIS, Event, Posting, canonical
+from ledger.models import Projection, WalletEntry
+from ledger.rows import P, Rows
+
+S = TypeVar("S", bound=Struct)
+
+ROOT = "floor"  # the first stream; its shift is the floor's current one
+WALLET = "wallet:"
+KINDS: dict[str, "StreamKind[Any]"] = {}
+
+
+class NoState(Struct):
+    """For a stream whose commands decide by its projection rows."""
+
+
+class StreamKind(Generic[S]):
+    """What a kind of stream keeps, and the handlers that keep it.
+
+    A handler may depend only on the event, its stream's state and its stream's own rows.
+    """
+
+    def __init__(
+        self, name: str, state: type[S], *, numbered: bool = False, guarded: tuple[str, ...] = ()
+    ) -> None:
+        """`guarded` holds the beginnings of the names of accounts that never go below zero."""
+        self.name = name
+        self.state = state
+        self.numbered = numbered
+        self.guarded = guarded
+        self.decode_state = msgspec.json.Decoder(state).decode
+        self.handlers: dict[str, list[Handler[S]]] = defaultdict(list)
+        self.posting_handlers: list[Handler[S]] = []
+        KINDS[name] = self
+
+    def id(self, number: int = 0) -> str:
+        return f"{self.name}-{number}" if self.numbered else self.name
+
+    def on(self, *types: str) -> Callable[["Handler[S]"], "Handler[S]"]:
+        """Handlers run in the order they were added, which is that of the apps' layers."""
+
+        def add(handler: "Handler[S]") -> "Handler[S]":
+            for type in types:
+                self.handlers[type].append(handler)
+            return handler
+
+        return add
+
+    def on_postings(self, handler: "Handler[S]") -> "Handler[S]":
+        """Add a handler of every event that moves money. It runs after the others."""
+        self.posting_handlers.append(handler)
+        return handler
+
+
+def kind_of(stream_id: str) -> StreamKind[Any]:
+    try:
+        return KINDS[stream_id.partition("-")[0]]
+    except KeyError:
+        raise NoSuchStream(stream_id) from None
+
+
+def wallet_of(posting: Posting) -> tuple[int, int] | None:
+    """The wallet that a posting touches, and what that wallet gains."""
+    if posting.to.startswith(WALLET):
+        return int(posting.to.removeprefix(WALLET)), posting.amount
+    if posting.source.startswith(WALLET):
+        return int(posting.source.removeprefix(WALLET)), -posting.amount
+    return None
+
+
+class Stream(Generic[S]):
+    def __init__(self, kind: StreamKind[S], id: str, rows: Rows | None = None) -> None:
+        """A stream with no events yet."""
+        self.kind = kind
+        self.id = id
+        self.rows = Rows() if rows is None else rows
+        self.seq = 0
+        self.hash = GENESIS
+        self.shift = 0
+        self.balances: dict[str, int] = {}  # of its own accounts, with zeros left out
+        self.state = kind.state()
+
+    def load(self, seq: int, hash: str, shift: int, balances: str, state: str) -> None:
+        """Pick up from a stored head."""
+        self.seq, self.hash, self.shift = seq, hash, shift
+        self.balances = msgspec.json.decode(balances)
+        self.state = self.kind.decode_state(state)
+
+    def head(self) -> tuple[int, str, int, str, str]:
+        state = canonical(msgspec.to_builtins(self.state, str_keys=True))
+        return self.seq, self.hash, self.shift, canonical(self.balances), state
+
+    def balance(self, account: str) -> int:
+        return self.balances.get(account, 0)
+
+    def apply(self, event: Event) -> None:
+        self.seq, self.hash, self.shift = event.seq, event.hash, event.shift
+        for posting in event.postings:
+            self._post(posting, event)
+        for handler in self.kind.handlers.get(event.type, ()):
+            handler(self, event)
+        if event.postings:
+            for handler in self.kind.posting_handlers:
+                handler(self, event)
+
+    def put(self, row: Projection) -> None:
+        row.stream, row.seq = self.id, self.seq
+        self.rows.put(row)
+
+    def change(self, model: type[P], pk: Any, /, **fields: Any) -> P:
+        """Put a row again with some fields changed. It may cost a query, which `put` never does."""
+        row = self.rows.get(model, pk)
+        for name, value in fields.items():
+            setattr(row, name, value)
+        self.put(row)
+        return row
+
+    def _post(self, posting: Posting, event: Event) -> None:
+        balances = self.balances
+        for account, gain in ((posting.source, -posting.amount), (posting.to, posting.amount)):
+            if posting.entry is not None and account.startswith(WALLET):
+                self._enter_in_wallet(account, gain, posting, event)
+            elif balance := balances.get(account, 0) + gain:
+                balances[account] = balance
+                if balance < 0 and account.startswith(self.kind.guarded):
+                    raise Overdrawn(account, -balance)
+            else:
+                balances.pop(account, None)
+
+    def _enter_in_wallet(self, account: str, gain: int, posting: Posting, event: Event) -> None:
+        self.put(
+            WalletEntry(
+                wallet=int(account.removeprefix(WALLET)),
+                number=posting.entry or 0,
+                amount=gain,
+                other_account=posting.source if gain > 0 else posting.to,
+                type=event.type,
+                shift=event.shift,
+                at=event.at,
+            )
+        )
+
+
+Handler = Callable[[Stream[S], Event], None]
