@@ -10,7 +10,8 @@ from types import ModuleType
 from typing import NoReturn
 
 from casino import commands
-from casino.refusals import Invalid, Refusal
+from casino.refusals import REFUSED, Invalid, refusal_for
+from ledger.errors import Damaged, KeyTrouble
 
 INTERRUPTED = 130
 
@@ -33,8 +34,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         return commands.ALL_WELL
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except Refusal as refusal:
-        return _fail(refusal.detail)
+    except REFUSED as error:
+        return _fail(refusal_for(error).detail)
+    except KeyTrouble as error:
+        return _fail(str(error))
+    except Damaged as error:
+        return _fail(f"The ledger is damaged: {error}. Run `casino audit`.")
 
 
 def _run(name: str, arguments: list[str]) -> int:

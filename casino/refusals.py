@@ -1,5 +1,10 @@
 """The ways in which the floor says no. A refusal changes nothing."""
 
+from collections.abc import Callable
+
+from games.errors import InvalidRules, RuleError, TooFewSeats
+from ledger.errors import NoSuchStream, OutOfRange, Overdrawn
+
 
 class Refusal(Exception):
     """`code` is stable, `detail` says what would be right, and `field` is the input at fault."""
@@ -45,3 +50,28 @@ class Unplayable(Refusal):
     """The rules of the game do not allow it."""
 
     status = 422
+
+
+REFUSED = (Refusal, RuleError, Overdrawn, OutOfRange, NoSuchStream)
+
+
+def refusal_for(error: Exception, money: Callable[[int], str] = str) -> Refusal:
+    """One of `REFUSED`, from any layer, as the caller should hear it."""
+    match error:
+        case Refusal():
+            return error
+        case InvalidRules():
+            return Invalid("invalid_rules", str(error), field="rules")
+        case TooFewSeats():
+            return Conflict("too_few_seats", str(error))
+        case RuleError():
+            return Unplayable(error.code, str(error))
+        case Overdrawn():
+            account = error.account.partition(":")[0]
+            return Conflict(
+                "insufficient_funds", f"The {account} is {money(error.short_by)} short."
+            )
+        case NoSuchStream():
+            kind, _, number = str(error).partition("-")
+            return NotFound(kind, number)
+    return Conflict("too_large", "That would take an account past 2^53, the most it can hold.")

@@ -1,0 +1,1 @@
+"""Players, their wallets, and the money that crosses the cage's counter."""

@@ -1,0 +1,1 @@
+"""A request that is sent again gets its first reply again, and moves no money."""

@@ -1,0 +1,10 @@
+from django.db import models
+
+
+class Claim(models.Model):
+    """A request or its reply may hold a card or a token, so neither is kept in the clear."""
+
+    key = models.TextField(primary_key=True)  # a keyed hash of the caller and their key
+    fingerprint = models.TextField()  # a keyed hash of the request
+    reply = models.TextField()  # encrypted
+    expires = models.BigIntegerField(db_index=True)  # seconds since 1970

@@ -1,0 +1,21 @@
+"""The bounds on what callers give, stated once for the API and the console."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from games.game import MAX_AMOUNT
+from ledger.events import MAX_INTEGER
+
+MAX_NAME = 200
+MAX_TEXT = 4_000
+
+Id = Annotated[int, Meta(ge=1, le=MAX_INTEGER, examples=[1])]
+Amount = Annotated[
+    int, Meta(ge=1, le=MAX_AMOUNT, description="Whole minor units.", examples=[10_000])
+]
+AmountOrZero = Annotated[
+    int, Meta(ge=0, le=MAX_AMOUNT, description="Whole minor units.", examples=[10_000])
+]
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME, pattern=r"\S")]
+Text = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT, pattern=r"\S")]

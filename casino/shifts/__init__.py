@@ -1,0 +1,1 @@
+"""The floor's own stream: its founding and its shifts."""

@@ -1,0 +1,6 @@
+from casino.apps import FloorApp
+
+
+class StaffConfig(FloorApp):
+    default = True
+    name = "casino.staff"

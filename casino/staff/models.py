@@ -1,0 +1,27 @@
+from django.db import models
+
+from ledger.models import Projection
+
+
+class Member(Projection):
+    id = models.BigIntegerField(primary_key=True)
+    role = models.TextField()
+    table = models.BigIntegerField(null=True)  # a device's own
+    active = models.BooleanField()
+
+
+class MemberDetails(models.Model):
+    """Events name people by id alone, so that these can be erased."""
+
+    id = models.BigIntegerField(primary_key=True)
+    name = models.TextField()
+
+
+class Token(models.Model):
+    """Held by a member of staff or by a player. Only its hash is kept."""
+
+    hash = models.TextField(unique=True)
+    member = models.BigIntegerField(null=True, db_index=True)
+    player = models.BigIntegerField(null=True, db_index=True)
+    issued_at = models.DateTimeField()
+    revoked_at = models.DateTimeField(null=True)

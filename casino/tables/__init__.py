@@ -1,0 +1,1 @@
+"""Card tables: their seats, their rounds and their parts of a shift."""

@@ -1,0 +1,6 @@
+from casino.apps import FloorApp
+
+
+class TablesConfig(FloorApp):
+    default = True
+    name = "casino.tables"

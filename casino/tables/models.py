@@ -1,0 +1,61 @@
+from django.db import models
+
+from ledger.models import Projection
+
+
+class Table(Projection):
+    """Enough to list tables and to find work for jobs. The rest is in the stream's state."""
+
+    id = models.BigIntegerField(primary_key=True)
+    name = models.TextField()
+    game = models.TextField()
+    status = models.TextField()
+    dealer = models.BigIntegerField(null=True)
+    shift = models.IntegerField()
+    needs_shoe = models.BooleanField()
+    deadline = models.DateTimeField(null=True)
+
+
+class Round(Projection):
+    """Its events run from `first_seq` to, once it has ended, `seq`."""
+
+    id = models.BigIntegerField(primary_key=True)
+    table = models.BigIntegerField()
+    game = models.TextField()
+    shift = models.IntegerField()
+    dealer = models.BigIntegerField()
+    shoe = models.BigIntegerField()
+    shoe_seq = models.BigIntegerField()  # of its shoe's first event
+    first_seq = models.BigIntegerField()
+    status = models.TextField()
+    corrected = models.BooleanField()
+    started_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+    wagered = models.BigIntegerField()
+    house_win = models.BigIntegerField()  # commission included
+    winners = models.TextField()  # of each coup, with spaces between
+
+    class Meta(Projection.Meta):
+        indexes = [
+            *Projection.Meta.indexes,
+            models.Index(fields=["shift"], name="round_shift"),
+            models.Index(fields=["started_at"], name="round_started"),
+        ]
+
+
+class RoundSeat(Projection):
+    """A seat that was dealt in to a round that has ended."""
+
+    pk = models.CompositePrimaryKey("round", "seat")
+    round = models.BigIntegerField()
+    seat = models.IntegerField()
+    player = models.BigIntegerField()
+    shift = models.IntegerField()
+    wagered = models.BigIntegerField()
+    net = models.BigIntegerField()
+
+    class Meta(Projection.Meta):
+        indexes = [
+            *Projection.Meta.indexes,
+            models.Index(fields=["player", "shift"], name="roundseat_player"),
+        ]

@@ -1,0 +1,29 @@
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from casino.jobs.schedule import job
+from casino.tables.absence import time_out
+from casino.tables.models import Table
+from casino.tables.parts import catch_up, tables_behind
+from casino.tables.shoeing import prepare_next_shoe
+
+
+def _ids(tables: QuerySet[Table]) -> Iterable[int]:
+    return tables.values_list("id", flat=True)
+
+
+@job(due=lambda: _ids(Table.objects.filter(needs_shoe=True)), every=1)
+def prepare_shoe(table: int) -> None:
+    prepare_next_shoe(table)
+
+
+@job(due=lambda: _ids(Table.objects.filter(deadline__lte=timezone.now())), every=0.5)
+def answer_for_absent_seats(table: int) -> None:
+    time_out(table, timezone.now())
+
+
+@job(due=lambda: _ids(tables_behind()), every=1)
+def roll_table_over(table: int) -> None:
+    catch_up(table)
