@@ -1,0 +1,73 @@
+"""Bodies and query strings, read strictly into the structs that describe them."""
+
+import re
+from typing import Any, TypeVar
+
+import msgspec
+from django.http import HttpRequest
+from msgspec import Struct
+
+from casino.refusals import Invalid, TooLarge
+from games.strict_json import BadJson, is_storable, read_json
+
+MAX_BODY = 256 * 1024
+
+T = TypeVar("T")
+
+
+class Input(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """A body or a query string."""
+
+
+def fields(given: Struct) -> dict[str, Any]:
+    """As keyword arguments for a service."""
+    return msgspec.structs.asdict(given)
+
+
+def read_body(request: HttpRequest, limit: int = MAX_BODY) -> bytes:
+    declared = request.META.get("CONTENT_LENGTH") or ""
+    too_large = TooLarge("body_too_large", f"A body here may have at most {limit} bytes.")
+    if declared.isdigit() and int(declared) > limit:
+        raise too_large
+    # Django takes a body of no stated length for an empty one.
+    chunked = "HTTP_TRANSFER_ENCODING" in request.META
+    body: bytes = (request.META["wsgi.input"] if chunked else request).read(limit + 1)
+    if len(body) > limit:
+        raise too_large
+    return body
+
+
+def parse_body(body: bytes, shape: type[T]) -> T:
+    try:
+        value = read_json(body) if body.strip() else {}
+    except BadJson as error:
+        raise Invalid("invalid_json", f"The body is not JSON that we accept: {error}.") from None
+    return _convert(value, shape, "body", strict=True)
+
+
+def parse_query(request: HttpRequest, shape: type[T]) -> T:
+    query = request.META.get("QUERY_STRING", "")
+    if query.count("&") > 100:
+        raise Invalid("invalid_field", "The query has too many parameters.")
+    given = {}
+    for name, values in request.GET.lists() if query else ():
+        if len(values) > 1 or not is_storable(name + values[0]):
+            raise Invalid("invalid_field", f"Give {name[:40]!a} once, and with no NUL in it.")
+        given[name] = values[0]
+    return _convert(given, shape, "query", strict=False)
+
+
+def _convert(value: object, shape: type[T], place: str, *, strict: bool) -> T:
+    try:
+        return msgspec.convert(value, shape, strict=strict)
+    except msgspec.ValidationError as error:
+        cause = str(error).replace("$.", "").replace("matching regex '\\\\S'", "that is not blank")
+        named = re.search(r"at `(\w+)|field `(\w+)`$", cause)
+        field = named and (named[1] or named[2])
+        known = ", ".join(getattr(shape, "__struct_encode_fields__", ())) or "none"
+        hint = (
+            f" The fields are: {known}." if "unknown field" in cause and "at `" not in cause else ""
+        )
+        raise Invalid(
+            "invalid_field", f"The {place} is wrong: {cause[:300]}.{hint}", field=field
+        ) from None

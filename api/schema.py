@@ -1,0 +1,119 @@
+"""The OpenAPI schema, written from the same annotations that check each request."""
+
+import inspect
+import re
+from functools import cache
+from http import HTTPStatus
+from types import UnionType
+from typing import Any, get_args
+
+import msgspec
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.views.decorators.http import require_safe
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import ComponentRegistry, ResolvedComponent
+
+from api.endpoint import MAX_KEY, Operation
+from api.problems import JSON, PROBLEM_JSON, Problem
+from api.routes import MAX_ID
+
+Schema = dict[str, Any]
+
+REFERENCE = "#/components/schemas/{name}"
+REFUSALS = (400, 401, 403, 404, 409, 413, 422, 429, 503)
+IDEMPOTENCY_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "description": "The same key and request get the first reply again, for 48 hours.",
+    "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY},
+}
+
+
+class OperationSchema(AutoSchema):
+    def get_operation(
+        self, path: str, path_regex: str, path_prefix: str, method: str, registry: ComponentRegistry
+    ) -> Schema | None:
+        if self.is_excluded():
+            return None
+        self.registry = registry
+        operation: Operation = getattr(self.view, method.lower()).operation
+        summary, _, more = (inspect.getdoc(operation.view) or "").partition("\n\n")
+        roles = ", ".join(operation.right.roles)
+        described: Schema = {
+            "operationId": method.lower() + type(self.view).__name__,
+            "tags": [operation.view.__module__.rpartition(".")[2]],
+            "summary": summary,
+            "description": f"{more}\n\nRoles: {roles}.".strip(),
+            "security": [{"token": []}],
+            "parameters": self._parameters(path, method, operation),
+            "responses": self._responses(operation),
+        }
+        if operation.body:
+            content = {"schema": self._schema(operation.body), "example": operation.example or {}}
+            described["requestBody"] = {"required": True, "content": {JSON: content}}
+        return described
+
+    def _parameters(self, path: str, method: str, operation: Operation) -> list[Schema]:
+        id = {"type": "integer", "minimum": 1, "maximum": MAX_ID}
+        hints = operation.view.__annotations__
+        parameters: list[Schema] = [
+            {
+                "name": name,
+                "in": "path",
+                "required": True,
+                "schema": id if hints[name] is int else self._schema(hints[name]),
+            }
+            for name in re.findall(r"{(\w+)}", path)
+        ]
+        for field in msgspec.structs.fields(operation.query) if operation.query else ():
+            schema = self._schema(field.type)
+            if kinds := [each for each in schema.pop("anyOf", ()) if each != {"type": "null"}]:
+                schema |= kinds[0] if len(kinds) == 1 else {"anyOf": kinds}
+            if field.default not in (None, msgspec.NODEFAULT):
+                schema["default"] = field.default
+            parameters.append(
+                {
+                    "name": field.encode_name,
+                    "in": "query",
+                    "required": field.required,
+                    "description": schema.pop("description", ""),
+                    "schema": schema,
+                }
+            )
+        return [*parameters, IDEMPOTENCY_KEY] if method == "POST" else parameters
+
+    def _responses(self, operation: Operation) -> Schema:
+        replies = operation.reply
+        content: Schema = {media_type: {} for media_type in operation.downloads}
+        for reply in get_args(replies) if isinstance(replies, UnionType) else [replies]:
+            if not (inspect.isclass(reply) and issubclass(reply, HttpResponseBase)):
+                content = {JSON: {"schema": self._schema(reply)}} | content
+        refusal = {PROBLEM_JSON: {"schema": self._schema(Problem)}}
+        return {
+            str(status): {
+                "description": HTTPStatus(status).phrase,
+                "content": content if status == operation.status else refusal,
+            }
+            for status in (operation.status, *REFUSALS)
+        }
+
+    def _schema(self, shape: object) -> Schema:
+        [schema], components = msgspec.json.schema_components([shape], ref_template=REFERENCE)
+        for name, body in components.items():
+            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, body, name)
+            if component in self.registry and self.registry[component].schema != body:
+                raise TypeError(f"Two different structs are named {name}.")
+            self.registry.register_on_missing(component)
+        return schema
+
+
+@require_safe
+def serve_schema(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_document(), JSON)
+
+
+@cache
+def _document() -> bytes:
+    return msgspec.json.encode(SchemaGenerator().get_schema(public=True))

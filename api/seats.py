@@ -1,0 +1,62 @@
+from api.endpoint import Endpoint, operation
+from api.parsing import Input, fields
+from api.routes import route
+from casino.inputs import Amount, Id
+from casino.staff.access import Actor, Right
+from casino.tables import absence, seats
+from casino.tables.state import Destination, Source
+from casino.tables.table_view import TableView
+from games.sheet import Seat
+
+
+class NewSeat(Input, frozen=True):
+    seat: Seat
+    player: Id
+    buy_in: Amount
+    source: Source = "wallet"
+
+
+class BuyIn(Input, frozen=True):
+    amount: Amount
+    source: Source = "wallet"
+
+
+class SeatChange(Input, frozen=True):
+    sitting_out: bool
+
+
+class Leaving(Input, frozen=True):
+    to: Destination = "wallet"
+
+
+class Seats(Endpoint):
+    @operation(Right.SEAT_PLAYERS, status=201, example={"seat": 1, "player": 1, "buy_in": 20_000})
+    def post(self, actor: Actor, table: int, body: NewSeat) -> TableView:
+        """Seat a player. Players may seat themselves, from their wallets."""
+        return seats.take_seat(actor=actor, table=table, **fields(body))
+
+
+class OneSeat(Endpoint):
+    @operation(Right.SEAT_PLAYERS, example={"sitting_out": True})
+    def patch(self, actor: Actor, table: int, seat: int, body: SeatChange) -> TableView:
+        """Sit out, or back in, from the next round."""
+        return absence.sit_out(actor=actor, table=table, seat=seat, **fields(body))
+
+    @operation(Right.SEAT_PLAYERS)
+    def delete(self, actor: Actor, table: int, seat: int, query: Leaving) -> TableView:
+        """Leave the table. A seat that is in a round is let go when that round ends."""
+        return absence.leave_seat(actor=actor, table=table, seat=seat, to=query.to)
+
+
+class BuyIns(Endpoint):
+    @operation(Right.SEAT_PLAYERS, status=201, example={"amount": 10_000, "source": "cash"})
+    def post(self, actor: Actor, table: int, seat: int, body: BuyIn) -> TableView:
+        """Buy more chips. In mid-round they count from the next round."""
+        return seats.buy_in(actor=actor, table=table, seat=seat, **fields(body))
+
+
+routes = [
+    route("tables/<id:table>/seats", Seats),
+    route("tables/<id:table>/seats/<id:seat>", OneSeat),
+    route("tables/<id:table>/seats/<id:seat>/buy-ins", BuyIns),
+]

@@ -1,0 +1,119 @@
+from datetime import datetime
+from typing import Literal
+
+from msgspec import UNSET, Struct, UnsetType
+
+from api.endpoint import Endpoint, operation
+from api.paging import Page, Paging, page
+from api.parsing import Input, fields
+from api.routes import route
+from casino.inputs import Id, Name
+from casino.staff import members
+from casino.staff.access import Actor, Right, Role
+from casino.staff.members import Credential, MemberView
+from casino.staff.models import Member, Token
+from casino.staff.tokens import revoke_token
+
+StaffRole = Literal["manager", "supervisor", "dealer", "cashier", "auditor", "device"]
+
+
+class NewMember(Input, frozen=True):
+    """`table` is the one at which a device enters cards."""
+
+    name: Name
+    role: StaffRole
+    table: Id | None = None
+
+
+class MemberChange(Input, frozen=True):
+    name: Name | UnsetType = UNSET
+    role: Role | UnsetType = UNSET
+    table: Id | UnsetType | None = UNSET
+    active: bool | UnsetType = UNSET
+
+
+class TokenSearch(Paging, frozen=True):
+    member: Id | None = None
+    player: Id | None = None
+
+
+class TokenView(Struct):
+    id: int
+    member: int | None
+    player: int | None
+    issued_at: datetime
+    revoked_at: datetime | None
+
+
+class Caller(Struct):
+    id: int
+    role: Role
+
+
+def token_view(token: Token) -> TokenView:
+    return TokenView(token.pk, token.member, token.player, token.issued_at, token.revoked_at)
+
+
+class Me(Endpoint):
+    @operation(Right.WATCH)
+    def get(self, actor: Actor) -> Caller:
+        """Say whose token this is."""
+        return Caller(actor.id, actor.role)
+
+
+class Staff(Endpoint):
+    @operation(Right.SEE_STAFF)
+    def get(self, actor: Actor, query: Paging) -> Page[MemberView]:
+        """List the staff."""
+        return page(Member.objects.all(), query, members.member_views)
+
+    @operation(Right.MANAGE_STAFF, status=201, example={"name": "Day dealer", "role": "dealer"})
+    def post(self, actor: Actor, body: NewMember) -> Credential:
+        """Add a member of staff, with a token that is shown only this once."""
+        role = Role(body.role)
+        return members.add_member(actor=actor, name=body.name, role=role, table=body.table)
+
+
+class OneMember(Endpoint):
+    @operation(Right.SEE_STAFF)
+    def get(self, actor: Actor, member: int) -> MemberView:
+        """See a member of staff."""
+        return members.find_member(member)
+
+    @operation(Right.MANAGE_STAFF, example={"active": False})
+    def patch(self, actor: Actor, member: int, body: MemberChange) -> MemberView:
+        """Change a member of staff. One who is not active cannot use any token or login."""
+        return members.change_member(actor=actor, member=member, **fields(body))
+
+
+class MemberTokens(Endpoint):
+    @operation(Right.MANAGE_STAFF, status=201)
+    def post(self, actor: Actor, member: int) -> Credential:
+        """Issue another token to a member of staff."""
+        return members.new_member_token(actor=actor, member=member)
+
+
+class Tokens(Endpoint):
+    @operation(Right.MANAGE_STAFF)
+    def get(self, actor: Actor, query: TokenSearch) -> Page[TokenView]:
+        """List the tokens of staff and players, without the tokens themselves."""
+        holder = {"member": query.member, "player": query.player}
+        tokens = Token.objects.filter(**{key: id for key, id in holder.items() if id})
+        return page(tokens, query, lambda found: [token_view(token) for token in found])
+
+
+class OneToken(Endpoint):
+    @operation(Right.MANAGE_STAFF)
+    def delete(self, actor: Actor, token: int) -> TokenView:
+        """Revoke a token, at once and for good."""
+        return token_view(revoke_token(actor=actor, token=token))
+
+
+routes = [
+    route("me", Me),
+    route("staff", Staff),
+    route("staff/<id:member>", OneMember),
+    route("staff/<id:member>/tokens", MemberTokens),
+    route("tokens", Tokens),
+    route("tokens/<id:token>", OneToken),
+]

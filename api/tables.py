@@ -1,0 +1,125 @@
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, UnsetType
+
+from api.endpoint import Endpoint, operation
+from api.paging import Page, Paging, page, page_of
+from api.parsing import Input, fields
+from api.routes import route
+from casino.inputs import AmountOrZero, Id, Name
+from casino.staff.access import Actor, Right
+from casino.tables import lifecycle
+from casino.tables.feed import EventView, table_events
+from casino.tables.models import Table
+from casino.tables.state import Cards, TimeLimit
+from casino.tables.table_view import TableView, see_table, table_views
+from games.registry import GAMES
+from games.sheet import Word
+
+GameId = Annotated[Word, Meta(extra_json_schema={"enum": list(GAMES)})]
+
+
+class NewTable(Input, frozen=True):
+    """`GET /games` describes each game's `rules`. `players_shuffle` follows the game's custom."""
+
+    name: Name
+    game: GameId
+    rules: dict[str, Any] = {}
+    cards: Cards = "virtual"
+    time_limit: TimeLimit | None = None
+    players_shuffle: bool | None = None
+
+
+class TableChange(Input, frozen=True):
+    """Of the `rules`, only `min_bet`, `max_bet` and `unit` may change."""
+
+    name: Name | UnsetType = UNSET
+    rules: dict[str, Any] | UnsetType = UNSET
+    time_limit: TimeLimit | UnsetType | None = UNSET
+    players_shuffle: bool | UnsetType = UNSET
+
+
+class TableSearch(Paging, frozen=True):
+    status: Literal["open", "closed"] | None = None
+    game: GameId | None = None
+
+
+class TableOpening(Input, frozen=True):
+    float: AmountOrZero
+    dealer: Id
+
+
+class TableClosing(Input, frozen=True):
+    """`counted` is the tray once everyone has left. What is not counted is as the ledger has it."""
+
+    counted: AmountOrZero | None = None
+    counted_drop: AmountOrZero | None = None
+
+
+class Tables(Endpoint):
+    @operation(Right.WATCH)
+    def get(self, actor: Actor, query: TableSearch) -> Page[TableView]:
+        """List the tables."""
+        wanted = {"status": query.status, "game": query.game}
+        tables = Table.objects.filter(**{key: value for key, value in wanted.items() if value})
+        return page(tables, query, table_views)
+
+    @operation(
+        Right.RUN_TABLES,
+        status=201,
+        example={"name": "Salon 1", "game": next(iter(GAMES)), "rules": {"min_bet": 500}},
+    )
+    def post(self, actor: Actor, body: NewTable) -> TableView:
+        """Make a table. It starts closed."""
+        return lifecycle.create_table(actor=actor, **fields(body))
+
+
+class OneTable(Endpoint):
+    @operation(Right.WATCH)
+    def get(self, actor: Actor, table: int) -> TableView:
+        """See a table."""
+        return see_table(actor=actor, table=table)
+
+    @operation(Right.RUN_TABLES, example={"rules": {"max_bet": 250_000}, "time_limit": 30})
+    def patch(self, actor: Actor, table: int, body: TableChange) -> TableView:
+        """Change a table's name, limits or settings, between rounds."""
+        return lifecycle.change_table(actor=actor, table=table, **fields(body))
+
+
+class OpenTable(Endpoint):
+    @operation(Right.RUN_TABLES, example={"float": 5_000_000, "dealer": 2})
+    def post(self, actor: Actor, table: int, body: TableOpening) -> TableView:
+        """Open a table, with a float from the vault and a dealer who holds no other table."""
+        return lifecycle.open_table(actor=actor, table=table, **fields(body))
+
+
+class CloseTable(Endpoint):
+    @operation(Right.RUN_TABLES, example={"counted": 4_987_500})
+    def post(self, actor: Actor, table: int, body: TableClosing) -> TableView:
+        """Close a table. Any pot is shared, and whoever is seated leaves to their wallet."""
+        return lifecycle.close_table(actor=actor, table=table, **fields(body))
+
+
+class EndGame(Endpoint):
+    @operation(Right.RUN_TABLES)
+    def post(self, actor: Actor, table: int) -> TableView:
+        """End the game: share a carried pot, or give a bank back to its banker."""
+        return lifecycle.end_game(actor=actor, table=table)
+
+
+class Events(Endpoint):
+    @operation(Right.WATCH)
+    def get(self, actor: Actor, table: int, query: Paging) -> Page[EventView]:
+        """Follow a table's events, with no gaps. What the caller may not see is null."""
+        events = table_events(actor=actor, table=table, after=query.after, limit=query.limit + 1)
+        return page_of(events, query, lambda event: event.seq)
+
+
+routes = [
+    route("tables/<id:table>/events", Events),
+    route("tables/<id:table>", OneTable),
+    route("tables", Tables),
+    route("tables/<id:table>/open", OpenTable),
+    route("tables/<id:table>/close", CloseTable),
+    route("tables/<id:table>/end-game", EndGame),
+]

@@ -1,0 +1,20 @@
+from django.urls import path, re_path
+from drf_spectacular.views import SpectacularSwaggerSplitView
+
+from api import games, players, rounds, seats, shoes, staff, tables
+from api.problems import no_such_route
+from api.schema import serve_schema
+
+urlpatterns = [
+    # Paths are tried in order, so the busiest come first.
+    *rounds.routes,
+    *tables.routes,
+    *seats.routes,
+    *shoes.routes,
+    *players.routes,
+    *games.routes,
+    *staff.routes,
+    path("v1/schema", serve_schema, name="schema"),
+    path("docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),
+    re_path("", no_such_route),
+]

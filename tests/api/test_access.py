@@ -1,0 +1,105 @@
+"""Every route against every role."""
+
+import re
+
+import pytest
+
+from api.urls import urlpatterns
+from tests.support.floor import Caller
+
+ROLES = {
+    "M": "manager",
+    "S": "supervisor",
+    "D": "dealer",
+    "C": "cashier",
+    "A": "auditor",
+    "V": "device",
+    "P": "player",
+}
+
+WHO_MAY = {
+    "GET /me": "MSDCAVP",
+    "GET /games": "MSDCAVP",
+    # Staff
+    "GET /staff": "MSA",
+    "POST /staff": "M",
+    "GET /staff/{}": "MSA",
+    "PATCH /staff/{}": "M",
+    "POST /staff/{}/tokens": "M",
+    "GET /tokens": "M",
+    "DELETE /tokens/{}": "M",
+    # The cage
+    "GET /players": "MSCA",
+    "POST /players": "MSC",
+    "GET /players/{}": "MSCAP",
+    "POST /players/{}/tokens": "M",
+    "POST /players/{}/deposits": "MC",
+    "POST /players/{}/withdrawals": "MC",
+    "POST /players/{}/redemptions": "MC",
+    # Tables
+    "GET /tables": "MSDCAVP",
+    "POST /tables": "MS",
+    "GET /tables/{}": "MSDCAVP",
+    "PATCH /tables/{}": "MS",
+    "POST /tables/{}/open": "MS",
+    "POST /tables/{}/close": "MS",
+    "POST /tables/{}/end-game": "MS",
+    "GET /tables/{}/events": "MSDCAVP",
+    "POST /tables/{}/seats": "MSDP",
+    "PATCH /tables/{}/seats/{}": "MSDP",
+    "DELETE /tables/{}/seats/{}": "MSDP",
+    "POST /tables/{}/seats/{}/buy-ins": "MSDP",
+    "POST /tables/{}/shoes": "MSD",
+    "POST /tables/{}/shoes/next/shuffles": "MP",
+    "POST /tables/{}/shoes/next/cuts": "MP",
+    "POST /tables/{}/shoes/current/accepted-cards": "MS",
+    # Rounds
+    "POST /tables/{}/rounds": "MSD",
+    "GET /rounds/{}": "MSDCAVP",
+    "POST /rounds/{}/actions": "MSDVP",
+    "POST /rounds/{}/take-back": "MSD",
+    "POST /rounds/{}/correct": "MS",
+    "POST /rounds/{}/void": "MS",
+    # Audits and disputes
+    # Proof
+    # Shifts and the pit's procedures
+    # Reports
+    # Logs from other systems
+    # Operations
+}
+NEED_NO_TOKEN = {"v1/schema", "docs", ""}
+
+
+def routes():
+    for pattern in urlpatterns:
+        if str(pattern.pattern) not in NEED_NO_TOKEN:
+            path = re.sub("<[^>]*>", "{}", str(pattern.pattern)).removeprefix("v1")
+            for method in pattern.callback.view_class().allowed_methods:
+                yield f"{method} {path}"
+
+
+def test_every_route_is_in_the_table():
+    assert sorted(routes()) == sorted(WHO_MAY)
+
+
+@pytest.mark.parametrize("letter", ROLES)
+def test_a_role_is_kept_out_of_just_the_routes_it_may_not_use(floor, letter):
+    caller = floor.player() if letter == "P" else floor.staff(ROLES[letter])
+    let_in = set()
+    for route in WHO_MAY:
+        method, path = route.split()
+        # The stray parameter stops the request after its right is checked, before it does anything.
+        status = caller.send(method, path.replace("{}", "1") + "?stray=1").status
+        assert status in (400, 403), route
+        if status == 400:
+            let_in.add(route)
+    assert let_in == {route for route, letters in WHO_MAY.items() if letter in letters}
+
+
+@pytest.mark.parametrize("token", ["", "cas_unknown", "é"])
+def test_no_route_answers_a_stranger(floor, token):
+    stranger = Caller(floor.transport, 0, token)
+    for route in WHO_MAY:
+        method, path = route.split()
+        response = stranger.send(method, path.replace("{}", "1"))
+        assert (response.status, response.json["code"]) == (401, "unauthenticated"), route

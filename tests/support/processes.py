@@ -1,0 +1,84 @@
+"""The `casino` command, run as its user would run it."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.support.floor import Floor, over_http
+
+MANAGE = str(Path(__file__).parents[2] / "manage.py")
+PATIENCE = 120  # seconds; only a hang ever reaches it
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def eventually(look):
+    """What `look` gives, once it gives anything."""
+    deadline = time.monotonic() + PATIENCE
+    while not (found := look()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return found
+
+
+class Home:
+    """A floor's folder and database. Whatever it starts, it stops."""
+
+    def __init__(self, path, database_url=""):
+        self.path = path
+        self.log = path.parent / f"{path.name}.log"
+        self.env = os.environ | {
+            "CASINO_HOME": str(path),
+            "DATABASE_URL": database_url,
+            "REDIS_URL": os.environ.get("TEST_REDIS_URL", ""),
+        }
+        self.processes = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def run(self, *arguments, **env):
+        command = [sys.executable, MANAGE, *map(str, arguments)]
+        return subprocess.run(
+            command, env=self.env | env, capture_output=True, text=True, timeout=PATIENCE
+        )
+
+    def start(self, *arguments):
+        with self.log.open("a") as log:
+            command = [sys.executable, MANAGE, *map(str, arguments)]
+            self.processes.append(subprocess.Popen(command, env=self.env, stdout=log, stderr=log))
+        return self.processes[-1]
+
+    def serve(self, *arguments):
+        """The floor of a running server. It has the `home` and the `port`."""
+        token = self.run("adduser", "Manager", "--role", "manager").stdout.splitlines()[-1]
+        port = free_port()
+        server = self.start("serve", "--port", port, *arguments)
+
+        def answers():
+            assert server.poll() is None, self.log.read_text()
+            try:
+                return over_http(port)("GET", "/healthz", b"", {}).status == 200
+            except OSError:
+                return False
+
+        eventually(answers)
+        floor = Floor(over_http(port), token)
+        floor.home, floor.port = self, port
+        return floor
+
+    def stop(self):
+        for process in self.processes:
+            process.terminate()
+        while self.processes:
+            self.processes.pop().wait(PATIENCE)
