@@ -1,22 +1,15 @@
 """The `casino` command, run as its user would run it."""
 
 import os
-import socket
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 from tests.support.floor import Floor, over_http
+from tests.support.services import PATIENCE, free_port
 
 MANAGE = str(Path(__file__).parents[2] / "manage.py")
-PATIENCE = 120  # seconds; only a hang ever reaches it
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def eventually(look):
