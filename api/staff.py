@@ -7,9 +7,10 @@ from api.endpoint import Endpoint, operation
 from api.paging import Page, Paging, page
 from api.parsing import Input, fields
 from api.routes import route
-from casino.inputs import Id, Name
+from casino.inputs import Id, Name, Password
 from casino.staff import members
 from casino.staff.access import Actor, Right, Role
+from casino.staff.logins import LoginView, set_login
 from casino.staff.members import Credential, MemberView
 from casino.staff.models import Member, Token
 from casino.staff.tokens import revoke_token
@@ -30,6 +31,13 @@ class MemberChange(Input, frozen=True):
     role: Role | UnsetType = UNSET
     table: Id | UnsetType | None = UNSET
     active: bool | UnsetType = UNSET
+
+
+class NewLogin(Input, frozen=True):
+    """`username` is at first the member's name. With no `password`, one is made up."""
+
+    username: Name | None = None
+    password: Password | None = None
 
 
 class TokenSearch(Paging, frozen=True):
@@ -93,6 +101,13 @@ class MemberTokens(Endpoint):
         return members.new_member_token(actor=actor, member=member)
 
 
+class MemberLogin(Endpoint):
+    @operation(Right.MANAGE_STAFF, example={"username": "day.dealer"})
+    def put(self, actor: Actor, member: int, body: NewLogin) -> LoginView:
+        """Set a member's login to the console. It lifts a lock-out, and ends their sessions."""
+        return set_login(actor=actor, member=member, **fields(body))
+
+
 class Tokens(Endpoint):
     @operation(Right.MANAGE_STAFF)
     def get(self, actor: Actor, query: TokenSearch) -> Page[TokenView]:
@@ -114,6 +129,7 @@ routes = [
     route("staff", Staff),
     route("staff/<id:member>", OneMember),
     route("staff/<id:member>/tokens", MemberTokens),
+    route("staff/<id:member>/login", MemberLogin),
     route("tokens", Tokens),
     route("tokens/<id:token>", OneToken),
 ]

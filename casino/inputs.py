@@ -18,4 +18,5 @@ AmountOrZero = Annotated[
     int, Meta(ge=0, le=MAX_AMOUNT, description="Whole minor units.", examples=[10_000])
 ]
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME, pattern=r"\S")]
+Password = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 Text = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT, pattern=r"\S")]

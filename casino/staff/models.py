@@ -1,3 +1,6 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 
 from ledger.models import Projection
@@ -25,3 +28,14 @@ class Token(models.Model):
     player = models.BigIntegerField(null=True, db_index=True)
     issued_at = models.DateTimeField()
     revoked_at = models.DateTimeField(null=True)
+
+
+class Login(AbstractBaseUser):
+    """How a member of staff gets into the console. It has the member's id."""
+
+    USERNAME_FIELD = "username"
+
+    id = models.BigIntegerField(primary_key=True)
+    username = models.TextField(unique=True)
+
+    objects: ClassVar[BaseUserManager["Login"]] = BaseUserManager()

@@ -26,6 +26,7 @@ WHO_MAY = {
     "GET /staff/{}": "MSA",
     "PATCH /staff/{}": "M",
     "POST /staff/{}/tokens": "M",
+    "PUT /staff/{}/login": "M",
     "GET /tokens": "M",
     "DELETE /tokens/{}": "M",
     # The cage
