@@ -41,6 +41,8 @@ def is_amount(text: str) -> bool:
 
 @lru_cache(maxsize=256)
 def read_whole(text: str) -> int | None:
+    if re.fullmatch(r"\d(\.\d+)?[eE]\+0[01]", text):  # as numerical programs write them
+        return int(Decimal(text)) if Decimal(text) % 1 == 0 else None
     found = re.fullmatch(r"\s*'?([+-]?\d{1,18})(?:[.,]0+)?\s*(?:点|點|\(.*\))?\s*", text)
     return int(found[1]) if found else None
 

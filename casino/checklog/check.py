@@ -2,17 +2,17 @@
 
 import io
 from collections.abc import Callable
+from itertools import islice
 from typing import IO
 
 from casino.checklog.formats.detect import open_sources
-from casino.checklog.formats.source import Broken
 from casino.checklog.history import History
 from casino.checklog.options import Options
 from casino.checklog.reading import Reading, settle_reading
 from casino.checklog.result import Result
 from casino.checklog.sequence import Sequence
 
-STRIDE = 2000  # rows between reports of progress
+BATCH = 100  # rows: a trip to the database for each would double the time
 
 
 def check_log(
@@ -36,13 +36,10 @@ def check_log(
 
 
 def _replay(reading: Reading, result: Result, tick: Callable[[], object]) -> None:
-    judge = reading.judge
     sequence = Sequence(reading, result.history, result.rules.decks)
-    numbered = reading.table.source.shares_lines
-    for number, (line, cells, shoe) in enumerate(reading.table.plays(), start=1):
-        verdict = judge(cells)
-        if not isinstance(cells, Broken):
-            sequence.follow(line, cells, shoe, verdict)
-        result.add(line, verdict, f"Record {number}: " if numbered else "")
-        if number % STRIDE == 0:
-            tick()
+    rest = reading.table.plays()
+    while plays := list(islice(rest, BATCH)):
+        verdicts = [reading.judge(cells) for _, cells, _ in plays]
+        sequence.follow(result.rows, plays, verdicts)
+        result.add(plays, verdicts, numbered=reading.table.source.shares_lines)
+        tick()

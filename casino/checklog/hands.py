@@ -38,7 +38,7 @@ def read_lists(cards: CardColumns, cells: list[str]) -> tuple[list[Entries], boo
         hands = split_hands(text)
         if hands is None:
             raise Fault(f"{quote(text)} cannot be read as two hands.")
-        lists = [read_entries(hands[0]), read_entries(hands[1])]
+        lists = [[*read_entries(hands[0])], [*read_entries(hands[1])]]
         return lists[::-1] if hands[2] == BANKER else lists, hands[2] is not None
     lists = []
     for group in cards.groups:
@@ -63,7 +63,7 @@ class HandReader:
         lists, sided = read_lists(self.cards, cells)
         zero = self.scale.third_zero
         blank = (None, ZERO) if zero == "none" and 0 not in self.scale.numbers else (None,)
-        if all(entry in blank for entries in lists for entry in entries):
+        if lists[0][0] in blank and all(each in blank for entries in lists for each in entries):
             return None
         ways = [(lists[0], lists[1])] if len(lists) == 2 else self._splits(lists[0])
         if not sided and self.arrangement.first == BANKER:
@@ -72,9 +72,9 @@ class HandReader:
         if zero != "ten":
             certain = zero == "none" or all(hand[2:] != [ZERO] for hand in ways[0])
             ways = [way for p, b in ways for way in product(self._zeroed(p), self._zeroed(b))]
+        if len(ways) == 1:
+            return (self._hand(ways[0][0], PLAYER), self._hand(ways[0][1], BANKER)), certain
         choices = [(self._hand(p, PLAYER), self._hand(b, BANKER)) for p, b in ways]
-        if len(choices) == 1:
-            return choices[0], certain
         # The log's totals have the first say, so that a card given to the wrong hand shows.
         return max(choices, key=lambda hands: _likelihood(hands, totals)), certain
 

@@ -12,10 +12,12 @@ _SCHEMA = """
     PRAGMA journal_mode = OFF;
     PRAGMA cache_size = -16000;
     CREATE TABLE finding (line, kind, detail);
-    CREATE TABLE round (id PRIMARY KEY, line, cards) WITHOUT ROWID;
+    CREATE TABLE round (id PRIMARY KEY, row, line, cards) WITHOUT ROWID;
     CREATE TABLE bet (round, bet, PRIMARY KEY (round, bet)) WITHOUT ROWID;
     CREATE TABLE shoe (id PRIMARY KEY, counts) WITHOUT ROWID;
 """
+
+Round = tuple[str, int, int, int]  # its id, its row, its line, and a fingerprint of its cards
 
 
 class History:
@@ -29,19 +31,20 @@ class History:
     def close(self) -> None:
         self._database.close()
 
-    def add_finding(self, line: int, kind: str, detail: str) -> None:
-        self._execute("INSERT INTO finding VALUES (?, ?, ?)", (line, str(kind), detail))
+    def add_findings(self, findings: list[tuple[int, str, str]]) -> None:
+        self._database.executemany("INSERT INTO finding VALUES (?, ?, ?)", findings)
 
     def findings(self) -> Iterator[Finding]:
         return map(Finding._make, self._database.execute("SELECT * FROM finding ORDER BY rowid"))
 
-    def earlier(self, round_id: str, line: int, cards: str) -> tuple[int, str] | None:
-        """Note a round. If its id came before, give that line and its cards."""
-        note = "INSERT OR IGNORE INTO round VALUES (?, ?, ?)"
-        if self._execute(note, (round_id, line, cards)).rowcount:
-            return None
-        found = self._execute("SELECT line, cards FROM round WHERE id = ?", (round_id,)).fetchone()
-        return found[0], found[1]
+    def earlier(self, rounds: list[Round]) -> dict[int, tuple[int, int]]:
+        """Note some rounds. For each row whose id came before, give that line and its cards."""
+        note = "INSERT OR IGNORE INTO round VALUES (?, ?, ?, ?)"
+        if self._database.executemany(note, rounds).rowcount == len(rounds):
+            return {}
+        find = "SELECT line, cards FROM round WHERE id = ? AND row < ?"
+        found = {row: self._execute(find, (key, row)).fetchone() for key, row, _, _ in rounds}
+        return {row: first for row, first in found.items() if first}
 
     def is_new_bet(self, round_id: str, bet: str) -> bool:
         return bool(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 
 from msgspec import Struct
 
@@ -66,8 +67,14 @@ class Judge:
             self._check_totals(verdict, cells, hands, totals)
         if named is not None and named != verdict.winner:
             verdict.faults.append(_wrong_winner(named, hands, real))
-        if self.cashier:
-            self._check_payout(verdict, self.cashier, cells, hands)
+        try:
+            if self.cashier and (mispay := self.cashier.mispay(cells, hands, real)):
+                verdict.overpaid, detail = mispay
+                verdict.faults.append((Kind.WRONG_PAYOUT, f"{_result(*real)}. {detail}"))
+        except Uncheckable:
+            verdict.checked = False
+        except Fault as fault:
+            verdict.faults.append((fault.kind, fault.detail))
         return verdict
 
     def _winner_named(self, cells: list[str]) -> str | None:
@@ -98,20 +105,6 @@ class Judge:
         if wrong:
             verdict.faults.append((Kind.WRONG_TOTAL, f"{' '.join(wrong)} ({spell_hands(*hands)}.)"))
 
-    @staticmethod
-    def _check_payout(verdict: Verdict, cashier: Cashier, cells: list[str], hands: Hands) -> None:
-        try:
-            mispay = cashier.mispay(cells, hands)
-        except Uncheckable:
-            verdict.checked = False
-        except Fault as fault:
-            verdict.faults.append((fault.kind, fault.detail))
-        else:
-            if mispay:
-                verdict.overpaid, detail = mispay
-                result = _result(hand_total(hands[0]), hand_total(hands[1]))
-                verdict.faults.append((Kind.WRONG_PAYOUT, f"{result}. {detail}"))
-
 
 def _wrong_winner(named: str, hands: Hands, totals: tuple[int, int]) -> tuple[Kind, str]:
     if named.startswith('"'):
@@ -121,6 +114,7 @@ def _wrong_winner(named: str, hands: Hands, totals: tuple[int, int]) -> tuple[Ki
     return Kind.WRONG_WINNER, detail
 
 
+@cache
 def _result(player: int, banker: int) -> str:
     if player == banker:
         return f"The hands tie at {player}"

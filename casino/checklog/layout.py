@@ -9,7 +9,9 @@ from casino.checklog.columns import Columns
 from casino.checklog.words import is_yes_or_no, read_spot, read_winner, squash
 from games.baccarat import BANKER, PLAYER, TIE
 
-_NOT_THIS_RESULT = re.compile("pred|prev|last|next|bet|guess|pick|signal|natural|pair|choice|seat")
+_NOT_THIS_RESULT = re.compile(
+    "pred|prev|last|next|bet|guess|pick|signal|natural|pair|choice|seat|note"
+)
 
 
 @dataclass(frozen=True)

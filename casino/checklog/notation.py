@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from casino.checklog.amounts import read_whole
 from casino.checklog.findings import Fault, quote
 from casino.checklog.words import NOTHING, SIDES
 from games.baccarat import BANKER, PLAYER
@@ -37,7 +38,7 @@ _GLUED = re.compile("(?!10$)[0-9ATJQK]{2,12}", re.I)
 _BETWEEN_HANDS = ("|", ";", "/", "#", " vs ", " v ", "],", " - ", ":", ",", " ")
 
 
-class Face(Struct, frozen=True):
+class Face(Struct, frozen=True, cache_hash=True):
     number: int  # as written, with 1 for an ace and 11 to 13 for the courts
     suit: str
     lettered: bool
@@ -46,7 +47,8 @@ class Face(Struct, frozen=True):
 Entries = list[Face | None]  # None where the log says that there is no card
 
 
-def read_entries(text: str) -> Entries:
+@lru_cache(maxsize=8192)
+def read_entries(text: str) -> Sequence[Face | None]:
     entries = try_entries(text)
     if entries is None:
         raise Fault(f"{quote(text)} cannot be read as cards.")
@@ -112,6 +114,8 @@ def _piece(text: str) -> tuple[Face | None, ...] | None:
     text = unicodedata.normalize("NFKC", text).strip().lower()
     if text in _NO_CARD:
         return (None,)
+    if "e+" in text and (number := read_whole(text)) is not None:
+        return (Face(number, "", False),)
     if text == "jk":
         return (Face(JOKER, "", True),)
     ranks: list[tuple[int, bool]] = []

@@ -166,7 +166,7 @@ def _cashier(judge: Judge, table: Table, options: Options, rules: Rules) -> Cash
     if losses:
         candidates = ["net"] if losses >= paid.count(Decimal()) else ["net", *candidates]
     cashiers = {
-        each: Cashier(layout, rules, mark, places, each)
+        each: Cashier(layout, rules, mark=mark, places=places, payouts=each)
         for each in ([options.payouts] if options.payouts else candidates)
     }
     judges = {each: replace(judge, cashier=cashier) for each, cashier in cashiers.items()}

@@ -35,8 +35,9 @@ def summarise(result: Result) -> dict[str, Any]:
 
 def json_pieces(result: Result) -> Iterator[str]:
     yield json.dumps(summarise(result)).removesuffix("}") + ', "findings": ['
-    for number, finding in enumerate(result.findings()):
-        yield f"{',' if number else ''}\n{json.dumps(finding._asdict())}"
+    for number, (line, kind, detail) in enumerate(result.findings()):
+        fields = f'"line": {line}, "kind": "{kind}", "detail": {json.dumps(detail)}'
+        yield f"{',' if number else ''}\n{{{fields}}}"
     yield "]}\n"
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 from casino.checklog.findings import Finding
 from casino.checklog.history import History
 from casino.checklog.judge import Verdict
+from casino.checklog.table import Play
 from games.odds import coup_chances
 from games.rulebook.punto_banco import Rules
 
@@ -49,21 +50,24 @@ class Result:
         """In the order of the file. There may be millions, so they are never held at once."""
         return self.history.findings()
 
-    def add(self, line: int, verdict: Verdict, prefix: str) -> None:
-        self.rows += 1
-        if verdict.winner:
-            self.winners[verdict.winner] += 1
-        if not verdict.faults:
-            self.clean += verdict.checked
-            self.unchecked += not verdict.checked
-            return
-        self.faulty += 1
-        for kind, detail in verdict.faults:
-            self.kinds[kind.value] += 1
-            self.history.add_finding(line, kind, prefix + detail)
-        if verdict.overpaid:
-            self.overpaid += max(verdict.overpaid, Decimal())
-            self.underpaid -= min(verdict.overpaid, Decimal())
+    def add(self, plays: list[Play], verdicts: list[Verdict], *, numbered: bool) -> None:
+        self.winners.update([verdict.winner for verdict in verdicts if verdict.winner])
+        findings = []
+        for (line, _, _), verdict in zip(plays, verdicts, strict=True):
+            self.rows += 1
+            if verdict.faults:
+                self.faulty += 1
+                record = f"Record {self.rows}: " if numbered else ""
+                findings += [(line, str(kind), record + detail) for kind, detail in verdict.faults]
+            elif verdict.checked:
+                self.clean += 1
+            else:
+                self.unchecked += 1
+            if verdict.overpaid:
+                self.overpaid += max(verdict.overpaid, Decimal())
+                self.underpaid -= min(verdict.overpaid, Decimal())
+        self.kinds.update([kind for _, kind, _ in findings])
+        self.history.add_findings(findings)
 
     def frequencies(self) -> list[Frequency]:
         """Of the coups that were rightly drawn, by their cards, whatever the log calls them."""

@@ -15,8 +15,8 @@ LETTERS = "TA23456789TJQKA"  # by number
 ANY_TEN = 16
 
 
-class Dealt(Struct, frozen=True):
-    """A card, as nearly as the log tells it."""
+class Dealt(Struct, eq=False, gc=False):
+    """A card, as nearly as the log tells it. A scale has one of each."""
 
     name: str
     card: Card  # one that it could be, for the engine
@@ -47,8 +47,8 @@ class Scale(dict[Face, Dealt]):
             dealt = Dealt("0", card, 0, ANY_TEN)
         else:
             dealt = Dealt(letter + face.suit, card, points(card), 1 if face.suit else 4)
-        self[face] = dealt
-        return dealt
+        self[face] = next((each for each in self.values() if each.name == dealt.name), dealt)
+        return self[face]
 
 
 def settle_scale(

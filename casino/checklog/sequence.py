@@ -2,13 +2,16 @@
 
 import re
 from functools import lru_cache
+from itertools import count
 
 from casino.checklog.amounts import read_whole
-from casino.checklog.coups import spell_hands
 from casino.checklog.findings import Kind, quote
-from casino.checklog.history import History
+from casino.checklog.formats.source import Broken
+from casino.checklog.hands import Hands
+from casino.checklog.history import History, Round
 from casino.checklog.judge import Verdict
 from casino.checklog.reading import Reading
+from casino.checklog.table import Play
 from casino.checklog.words import is_nothing, read_spot
 
 MOST_TABLES = 10_000
@@ -24,44 +27,46 @@ class Sequence:
         self.decks = decks
         self.shoes: dict[str, tuple[str, str]] = {}  # each table's: its name, and its key
 
-    def follow(self, line: int, cells: list[str], announced: str, verdict: Verdict) -> None:
-        """Add to a row's verdict what the rows before it show."""
-        table = "" if self.layout.table is None else cells[self.layout.table].strip()
-        if self._is_repeat(line, cells, table, verdict):
-            verdict.winner = None  # its cards and its result have been counted
-            return
-        name, key = self._shoe(cells, table, announced)
-        if name and verdict.hands:
-            excess = self.history.draw(key, name, verdict.hands, self.decks)
+    def follow(self, first_row: int, plays: list[Play], verdicts: list[Verdict]) -> None:
+        """Add to some rows' verdicts what the rows before them show."""
+        at = self.layout.table
+        rows = [
+            (row, line, cells, "" if at is None else cells[at].strip(), announced, verdict)
+            for row, (line, cells, announced), verdict in zip(count(first_row), plays, verdicts)
+            if not isinstance(cells, Broken)
+        ]
+        rounds = {
+            row: (key, row, line, _fingerprint(verdict.hands))
+            for row, line, cells, table, _, verdict in rows
+            if (key := self._round(cells, table, verdict))
+        }
+        earlier = self.history.earlier(list(rounds.values()))
+        for row, _, cells, table, announced, verdict in rows:
+            has_seat = self.layout.seat is not None and row in rounds
+            new_bet = has_seat and self._is_new_bet(rounds[row][0], cells)
+            if row in earlier and _repeats(rounds[row], *earlier[row], verdict, new_bet=new_bet):
+                verdict.winner = None  # its cards and its result have been counted
+                continue
+            name, shoe = self._shoe(cells, table, announced)
+            excess = (
+                name and verdict.hands and self.history.draw(shoe, name, verdict.hands, self.decks)
+            )
             if excess:
                 verdict.faults.append((Kind.IMPOSSIBLE_CARD, excess))
 
-    def _is_repeat(self, line: int, cells: list[str], table: str, verdict: Verdict) -> bool:
+    def _round(self, cells: list[str], table: str, verdict: Verdict) -> str | None:
         at = self.numbering.round
         if at is None or is_nothing(round_id := _name(cells[at])):
-            return False
-        if not round_id.isdigit() and _ROUNDED.fullmatch(round_id):
+            return None
+        if "E+" in round_id and _ROUNDED.fullmatch(round_id):
             verdict.checked = False
-            return False
-        key = f"{table}\n{round_id}" if self.numbering.by_table else round_id
-        cards = spell_hands(*verdict.hands) if verdict.hands else ""
-        earlier = self.history.earlier(key, line, cards)
-        new_bet = self._is_new_bet(key, cells)
-        if earlier is None or not (verdict.hands or verdict.faults):
-            return False
-        same = bool(cards) and earlier[1] == cards
-        if not (same and new_bet):
-            how = f", with {'the same' if same else 'other'} cards" if cards and earlier[1] else ""
-            detail = f"Round {quote(round_id)} was already logged on line {earlier[0]}{how}."
-            verdict.faults.append((Kind.DUPLICATE, detail))
-        return same
+            return None
+        return f"{round_id}\n{table}" if self.numbering.by_table else round_id
 
     def _is_new_bet(self, key: str, cells: list[str]) -> bool:
         """A log that names who bet has a row for each bet, and so several for a round."""
-        if self.layout.seat is None:
-            return False
-        bet = "" if self.layout.bet is None else cells[self.layout.bet]
-        return self.history.is_new_bet(key, f"{cells[self.layout.seat].strip()}\n{read_spot(bet)}")
+        seat, bet = ("" if at is None else cells[at] for at in (self.layout.seat, self.layout.bet))
+        return self.history.is_new_bet(key, f"{seat.strip()}\n{read_spot(bet)}")
 
     def _shoe(self, cells: list[str], table: str, announced: str) -> tuple[str, str]:
         if self.layout.shoe is None:
@@ -82,6 +87,21 @@ class Sequence:
             self.shoes.clear()
         self.shoes[table] = name, key
         return name, key
+
+
+def _repeats(this: Round, line: int, cards: int, verdict: Verdict, *, new_bet: bool) -> bool:
+    """Report a round whose id was on an earlier line, and say whether it is the same coup."""
+    key, _, _, own_cards = this
+    same = bool(cards) and cards == own_cards
+    if (verdict.hands or verdict.faults) and not (same and new_bet):
+        how = f", with {'the same' if same else 'other'} cards" if cards and own_cards else ""
+        detail = f"Round {quote(key.splitlines()[0])} was already logged on line {line}{how}."
+        verdict.faults.append((Kind.DUPLICATE, detail))
+    return same
+
+
+def _fingerprint(hands: Hands | None) -> int:
+    return hash((*hands[0], None, *hands[1])) if hands else 0
 
 
 def _name(text: str) -> str:

@@ -18,14 +18,14 @@ _WINS = "(?:hand|bet)?(?:wins?|won|winner|game|[赢贏胜勝])?"
 _SPOTS = {
     PLAYER: f"(?:{SIDES[PLAYER]}){_WINS}",
     BANKER: f"(?:{SIDES[BANKER]}){_WINS}",
-    TIE: f"(?:itsa)?(?:{_TIE}){_WINS}",
+    TIE: f"(?:(?:its)?a)?(?:{_TIE}){_WINS}",
     "player_pair": f"(?:{SIDES[PLAYER]})(?:pair|p|[对對]子?)(?:bet)?",
     "banker_pair": f"(?:{SIDES[BANKER]})(?:pair|p|[对對]子?)(?:bet)?",
     "dragon7": "dragon(?:7|seven)",
     "panda8": "panda(?:8|eight)?",
     VOID: "void(?:ed)?|cancell?(?:ed)?|misdeal|aborted|取消|无效|無效",
 }
-_REMARKS = {"natural", "nat", "by", "with", "a", "to", "vs", "over", "pair", "winner", "result"}
+_REMARKS = {"natural", "nat", "by", "with", "to", "vs", "over", "pair", "winner", "result"}
 NOTHING = frozenset(
     {"", "-", "--", "---", "–", "—", "−", "_", ".", "na", "n/a", "#n/a", "n.a.", "<na>", "nan"}
     | {"none", "null", "nil", "\\n", "无", "無"}

@@ -8,7 +8,7 @@ from itertools import islice
 
 from casino.checklog.formats.source import MAX_COLUMNS, Broken, Row, Source
 from casino.checklog.formats.text import Text
-from casino.checklog.headers import read_header
+from casino.checklog.header_row import merit
 from casino.checklog.notation import count_cards, split_hands
 from casino.refusals import Invalid
 
@@ -35,7 +35,7 @@ def _separator(head: str) -> str:
         return said[1]
     lines = [line[:4000] for line in head.split("\n", 80)[:80]]
 
-    def merit(separator: str) -> tuple[int, bool, float]:
+    def fitness(separator: str) -> tuple[int, bool, float]:
         rows = [cells for _, cells in _rows(lines, separator) if any(cells)]
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         width, even = (widths.most_common(1) or [(0, 0)])[0]
@@ -44,11 +44,11 @@ def _separator(head: str) -> str:
             return 0, cards > len(rows) / 2, 2
         # Spaces and colons lie inside cells too, so they must fit the header exactly.
         fitting = [row for row in rows[:30] if separator not in " :" or len(row) == width]
-        named = max((sum(map(bool, map(read_header, row))) for row in fitting), default=0)
+        named = max((merit(row, set()) for row in fitting), default=0)
         regular = even / max(len(rows), 1) - (separator in " :") / 2
-        return named if named > 1 and even > 1 else 0, regular > 0.5, regular
+        return named if named > 2 and even > 1 else 0, regular > 0.5, regular
 
-    return max([*_NAMES, _ONE_COLUMN], key=merit)
+    return max([*_NAMES, _ONE_COLUMN], key=fitness)
 
 
 def _is_two_hands(text: str) -> bool:

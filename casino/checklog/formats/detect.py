@@ -5,7 +5,7 @@ import re
 from typing import IO
 
 from casino.checklog.formats.delimited import read_delimited
-from casino.checklog.formats.records import read_records
+from casino.checklog.formats.records import REMARK, read_records
 from casino.checklog.formats.source import MAX_FILE, Source, too_large
 from casino.checklog.formats.text import Text
 from casino.checklog.options import Options
@@ -37,7 +37,7 @@ def open_sources(file: IO[bytes], options: Options) -> list[Source]:
     text = Text(file, options.encoding)
     if not text.head.strip():
         raise Invalid("no_cards", "The file is empty.")
-    is_json = re.match(r'\s*(\{|\[\s*([{\[\]"]|$))', text.head)
+    is_json = re.match(r'\s*(\{|\[\s*([{\[\]"]|$))', REMARK.sub("", text.head))
     if is_json and not options.separator:
         return [read_records(text)]
     return [read_delimited(text, options.separator)]

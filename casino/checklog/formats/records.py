@@ -13,6 +13,7 @@ from casino.refusals import Invalid
 
 DEEPEST = 20
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[{}\[\]\n]')
+REMARK = re.compile(r"^[ \t]*(#|//|```).*", re.M)  # no line of JSON starts so
 _RANK_KEYS = ("code", "rank", "face", "r", "number", "value", "card")
 
 Flat = dict[str, str]
@@ -24,13 +25,13 @@ class _Object(dict[str, Any]):
 
 
 def read_records(text: Text) -> Source:
-    if _is_json_lines(text.head):
+    if _is_json_lines(REMARK.sub("", text.head)):
         return _as_source(f"JSON Lines in {text.encoding.upper()}", lambda: _json_lines(text))
     words = f"JSON in {text.encoding.upper()}"
     content = text.read(MAX_JSON + 1)
     if len(content) > MAX_JSON:
         raise too_large("The JSON document is", MAX_JSON, "Save it as JSON Lines or CSV.")
-    values, list_lines = _parse(content)
+    values, list_lines = _parse(REMARK.sub("", content))
     if list_lines and all(isinstance(row, list) for row in values[0]) and len(values) == 1:
         rows = [
             (line, [_cell(value) for value in row[:MAX_COLUMNS]])
@@ -51,7 +52,7 @@ def _is_json_lines(head: str) -> bool:
 
 def _json_lines(text: Text) -> Iterator[Record]:
     for number, line in enumerate(text.lines(), start=1):
-        if not line.strip():
+        if not line.strip() or REMARK.match(line):
             continue
         try:
             hands = list(_hands(json.loads(line.rstrip().rstrip(",")), {}, ""))

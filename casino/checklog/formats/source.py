@@ -34,3 +34,12 @@ class Source:
 
 def too_large(what: str, limit: int, advice: str) -> TooLarge:
     return TooLarge("log_too_large", f"{what} more than {limit // MEGABYTE:,} MB. {advice}")
+
+
+def filled(cells: list[str]) -> list[str]:
+    return [text for cell in cells if (text := cell.strip())]
+
+
+def reach(cells: list[str]) -> int:
+    """How many cells there are, up to the last that has anything in it."""
+    return max((at for at, cell in enumerate(cells, start=1) if cell.strip()), default=0)

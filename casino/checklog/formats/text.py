@@ -33,7 +33,7 @@ class Text:
         file.seek(0)
         self.encoding = encoding or _encoding(file.read(HEAD))
         self.head = self.read(HEAD)
-        if "\0" in self.head.rstrip("\0"):
+        if len(re.findall(r"[\0-\x08\x0e-\x19]", self.head.rstrip("\0"))) > 1 + len(self.head) / 50:
             raise Invalid("unknown_format", "The file is not text. Save it as CSV, XLSX or JSON.")
 
     def read(self, most: int) -> str:

@@ -38,6 +38,28 @@ def test_lines_are_the_files_own_when_a_note_runs_over_several(check):
     assert (report["found"], report["rows"]) == ([(3, "wrong_winner"), (6, "wrong_winner")], 2)
 
 
+@pytest.mark.parametrize("separator", [";", "\t", "|"])
+def test_cards_that_look_like_column_names_do_not_decide_the_separator(check, separator):
+    rows = [["id", "result", "won"], *[[str(n), "H.8,C.1,C.1,C.2,,", "P"] for n in range(3)]]
+    assert check("\n".join(map(separator.join, rows)), order="dealing")["clean"] == 3
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "player,banker,stake\n-,-,(USD)\n9 K,5 2,1",
+        "| player | banker |\n|---|---|\n| 9 K | 5 2 |",
+        "# Table 4\nplayer,banker,note\n9 K,5 2,a\0b\n\nExported by the night shift",
+        "p1,p2,b1,b2\n9.000e+00,1.300e+01,5.000e+00,2.000e+00",
+        '// Table 4\n{"player": "9 K", "banker": "5 2"}',
+        '```\n[{"player": "9 K", "banker": "5 2"}]\n```',
+    ],
+)
+def test_what_programs_and_people_put_around_a_log_is_not_counted(check, content):
+    report = check(content)
+    assert (report["rows"], report["clean"]) == (1, 1)
+
+
 def test_json_may_nest_hands_in_shoes_and_cards_in_objects(check):
     def hand(*codes):
         return {"cards": [{"rank": code[0], "suit": code[1]} for code in codes], "score": 9}
