@@ -17,7 +17,7 @@ from drf_spectacular.plumbing import ComponentRegistry, ResolvedComponent
 
 from api.endpoint import MAX_KEY, Operation
 from api.problems import JSON, PROBLEM_JSON, Problem
-from api.routes import MAX_ID
+from casino.paths import MAX_ID
 
 Schema = dict[str, Any]
 

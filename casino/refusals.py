@@ -63,9 +63,9 @@ def refusal_for(error: Exception, money: Callable[[int], str] = str) -> Refusal:
         case InvalidRules():
             return Invalid("invalid_rules", str(error), field="rules")
         case TooFewSeats():
-            return Conflict("too_few_seats", str(error))
+            return Conflict("too_few_seats", error.told(money))
         case RuleError():
-            return Unplayable(error.code, str(error))
+            return Unplayable(error.code, error.told(money))
         case Overdrawn():
             account = error.account.partition(":")[0]
             return Conflict(

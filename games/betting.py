@@ -47,8 +47,10 @@ def open_betting(
             total = table.stakes.get(answer.seat, {}).get(spot, 0) + answer.amount
             if not rules.min_bet <= total <= rules.max_bet:
                 raise IllegalAction(
-                    f"That would make {total} on {spot}, and the limits are "
-                    f"{rules.min_bet} to {rules.max_bet}."
+                    f"That would make {{}} on {spot}, and the limits are {{}} to {{}}.",
+                    total,
+                    rules.min_bet,
+                    rules.max_bet,
                 )
 
     offers = {seat: open_to(seat) for seat in table.seats}

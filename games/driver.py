@@ -180,7 +180,8 @@ class Play:
         if len(seats) < fewest:
             raise TooFewSeats(
                 f"{game.name} needs {fewest} or more seats that are not sitting out and hold "
-                f"{game.entry(start.rules, start.pot)}; this table has {len(seats)}."
+                f"{{}}; this table has {len(seats)}.",
+                game.entry(start.rules, start.pot),
             )
         return Table(
             seats=seats,

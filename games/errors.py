@@ -1,10 +1,20 @@
 """The ways in which the rules say no."""
 
+from collections.abc import Callable
+
 
 class RuleError(Exception):
     """Something that the rules do not allow. `code` is stable; the message is for people."""
 
     code: str
+
+    def __init__(self, message: str, *amounts: int) -> None:
+        """Each amount has a `{}` in the message, so that it can be told in a currency."""
+        self._message, self._amounts = message, amounts
+        super().__init__(self.told(str))
+
+    def told(self, money: Callable[[int], str]) -> str:
+        return self._message.format(*map(money, self._amounts)) if self._amounts else self._message
 
 
 class IllegalAction(RuleError):

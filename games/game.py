@@ -35,7 +35,7 @@ class BettingRules(Rules, frozen=True):
 
     def __post_init__(self) -> None:
         if self.min_bet > self.max_bet:
-            raise ValueError(f"`min_bet` {self.min_bet} is above `max_bet` {self.max_bet}")
+            raise ValueError("`min_bet` is above `max_bet`")
 
 
 class UnitRules(Rules, frozen=True):

@@ -23,9 +23,7 @@ class PoolRules(UnitRules, frozen=True):
 
     def __post_init__(self) -> None:
         if self.unit > self.max_bet:
-            raise ValueError(
-                f"`unit` {self.unit}, the least bet, is above `max_bet` {self.max_bet}"
-            )
+            raise ValueError("`unit`, the least bet, is above `max_bet`")
 
 
 def ante_once(rules: PoolRules, table: Table) -> Script:

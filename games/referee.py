@@ -24,7 +24,9 @@ def referee(sheet: Sheet) -> list[Play]:
             play = Play(start)
             play_out(play, cards, actions)
         except RuleError as error:
-            raise type(error)(f"Round {number}: {error}" if len(rounds) > 1 else error) from None
+            raise type(error)(
+                f"Round {number}: {error}" if len(rounds) > 1 else str(error)
+            ) from None
         plays.append(play)
         if play.status == "settled":
             start = replace(start, stacks=play.table.stacks, pot=play.table.pot)

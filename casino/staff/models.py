@@ -1,4 +1,4 @@
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
@@ -38,4 +38,4 @@ class Login(AbstractBaseUser):
     id = models.BigIntegerField(primary_key=True)
     username = models.TextField(unique=True)
 
-    objects: ClassVar[BaseUserManager["Login"]] = BaseUserManager()
+    objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
