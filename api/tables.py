@@ -6,9 +6,10 @@ from api.endpoint import Endpoint, operation
 from api.paging import Page, Paging, page, page_of
 from api.parsing import Input, fields
 from api.routes import route
-from casino.inputs import AmountOrZero, Id, Name
+from casino.inputs import AmountOrZero, Id, Name, given
 from casino.staff.access import Actor, Right
 from casino.tables import lifecycle
+from casino.tables.counts import Count
 from casino.tables.feed import EventView, table_events
 from casino.tables.models import Table
 from casino.tables.state import Cards, TimeLimit
@@ -20,7 +21,11 @@ GameId = Annotated[Word, Meta(extra_json_schema={"enum": list(GAMES)})]
 
 
 class NewTable(Input, frozen=True):
-    """`GET /games` describes each game's `rules`. `players_shuffle` follows the game's custom."""
+    """`GET /games` describes each game's `rules`. `players_shuffle` follows the game's custom.
+
+    A table that `needs_count` waits to be counted at each shift's end. One whose float is below
+    `low_float` shows as needing a fill.
+    """
 
     name: Name
     game: GameId
@@ -28,6 +33,8 @@ class NewTable(Input, frozen=True):
     cards: Cards = "virtual"
     time_limit: TimeLimit | None = None
     players_shuffle: bool | None = None
+    needs_count: bool = False
+    low_float: AmountOrZero = 0
 
 
 class TableChange(Input, frozen=True):
@@ -37,6 +44,8 @@ class TableChange(Input, frozen=True):
     rules: dict[str, Any] | UnsetType = UNSET
     time_limit: TimeLimit | UnsetType | None = UNSET
     players_shuffle: bool | UnsetType = UNSET
+    needs_count: bool | UnsetType = UNSET
+    low_float: AmountOrZero | UnsetType = UNSET
 
 
 class TableSearch(Paging, frozen=True):
@@ -45,23 +54,31 @@ class TableSearch(Paging, frozen=True):
 
 
 class TableOpening(Input, frozen=True):
-    float: AmountOrZero
+    """The `float` is a total, or a list by denomination."""
+
+    float: Count
     dealer: Id
 
 
 class TableClosing(Input, frozen=True):
     """`counted` is the tray once everyone has left. What is not counted is as the ledger has it."""
 
-    counted: AmountOrZero | None = None
-    counted_drop: AmountOrZero | None = None
+    counted: Count | None = None
+    counted_drop: Count | None = None
+
+
+class TableCount(Input, frozen=True):
+    """The tray and the drop box, each as a total or as a list by denomination."""
+
+    counted: Count
+    counted_drop: Count | None = None
 
 
 class Tables(Endpoint):
     @operation(Right.WATCH)
     def get(self, actor: Actor, query: TableSearch) -> Page[TableView]:
         """List the tables."""
-        wanted = {"status": query.status, "game": query.game}
-        tables = Table.objects.filter(**{key: value for key, value in wanted.items() if value})
+        tables = Table.objects.filter(**given(status=query.status, game=query.game))
         return page(tables, query, table_views)
 
     @operation(
@@ -100,6 +117,13 @@ class CloseTable(Endpoint):
         return lifecycle.close_table(actor=actor, table=table, **fields(body))
 
 
+class CountTable(Endpoint):
+    @operation(Right.RUN_TABLES, example={"counted": [{"denomination": 2_500, "count": 400}]})
+    def post(self, actor: Actor, table: int, body: TableCount) -> TableView:
+        """Count a table whose shift has ended, which takes it into the open one."""
+        return lifecycle.count_table(actor=actor, table=table, **fields(body))
+
+
 class EndGame(Endpoint):
     @operation(Right.RUN_TABLES)
     def post(self, actor: Actor, table: int) -> TableView:
@@ -121,5 +145,6 @@ routes = [
     route("tables", Tables),
     route("tables/<id:table>/open", OpenTable),
     route("tables/<id:table>/close", CloseTable),
+    route("tables/<id:table>/count", CountTable),
     route("tables/<id:table>/end-game", EndGame),
 ]

@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from api import games, players, rounds, seats, shoes, staff, tables
+from api import games, players, rounds, seats, shifts, shoes, staff, tables
 from api.problems import no_such_route
 from api.schema import serve_schema
 
@@ -12,6 +12,7 @@ urlpatterns = [
     *seats.routes,
     *shoes.routes,
     *players.routes,
+    *shifts.routes,
     *games.routes,
     *staff.routes,
     path("v1/schema", serve_schema, name="schema"),

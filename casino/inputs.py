@@ -20,3 +20,8 @@ AmountOrZero = Annotated[
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME, pattern=r"\S")]
 Password = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 Text = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT, pattern=r"\S")]
+
+
+def given(**filters: object) -> dict[str, object]:
+    """Those of a search's filters that the caller gave."""
+    return {name: value for name, value in filters.items() if value is not None}

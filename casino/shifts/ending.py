@@ -1,11 +1,14 @@
 """Ending a shift. The offices change over at once; each table follows between its rounds."""
 
+from datetime import datetime
 from typing import Any
 
 from casino.refusals import Conflict, NotFound
+from casino.shifts.calendar import open_shift
 from casino.shifts.stream import FLOOR, FloorState
-from casino.staff.access import Actor, Right
+from casino.staff.access import SYSTEM, Actor, Right
 from ledger.commands import Command, Writer, command
+from ledger.reading import read_stream
 from ledger.streams import KINDS
 
 
@@ -19,13 +22,20 @@ def end_shift(*, actor: Actor, shift: int) -> None:
             raise Conflict(
                 "shift_ended", f"Shift {shift} has ended; {floor.shift} is the open one."
             )
-        floor.append("shift.ended", {})
-        floor.shift += 1
-        floor.append("shift.opened", {})
-        for office in others:
-            office.append("part.closed", {})
-            office.shift = floor.shift
-            office.append("part.opened", {})
+        _change_over(floor, others, doing.at)
+
+
+def shifts_due(now: datetime) -> list[int]:
+    floor = read_stream(FLOOR)
+    return [floor.shift] if _is_due(floor.state, now) else []
+
+
+def end_if_due(shift: int, now: datetime) -> None:
+    """However late this comes, the shift that opens is the one that the schedule has for now."""
+    with command(SYSTEM.ref) as doing:
+        floor, others = lock_offices(doing)
+        if floor.shift == shift and _is_due(floor.state, now):
+            _change_over(floor, others, now)
 
 
 def lock_offices(
@@ -38,3 +48,17 @@ def lock_offices(
         if not kind.numbered
     }
     return offices.pop(FLOOR.name), list(offices.values())
+
+
+def _is_due(floor: FloorState, now: datetime) -> bool:
+    return floor.due_at is not None and floor.due_at <= now
+
+
+def _change_over(floor: Writer[FloorState], others: list[Writer[Any]], now: datetime) -> None:
+    floor.append("shift.ended", {})
+    floor.shift += 1
+    open_shift(floor, now)
+    for office in others:
+        office.append("part.closed", {})
+        office.shift = floor.shift
+        office.append("part.opened", {})

@@ -6,6 +6,7 @@ from functools import cache
 from django.conf import settings
 
 from casino.money import Currency, find_currency
+from casino.shifts.calendar import open_shift
 from casino.shifts.ending import lock_offices
 from casino.shifts.stream import FLOOR
 from casino.staff.access import SYSTEM
@@ -47,7 +48,7 @@ def _found() -> None:
             "floor.founded",
             {"id": secrets.token_hex(8), "key": floor_key().fingerprint, "currency": currency.code},
         )
-        floor.append("shift.opened", {})
+        open_shift(floor, doing.at)
         for office in others:
             office.shift = floor.shift
             office.append("part.opened", {})

@@ -49,6 +49,8 @@ class Right(Enum):
 
     SEE_SHIFTS = "see shifts", SUPERVISOR, DEALER, CASHIER, AUDITOR
     CLOSE_SHIFTS = "close a shift", SUPERVISOR
+    SET_SCHEDULE = ("set the schedule of shifts",)
+    SEE_PIT = "see counts, stints and dealers' errors", SUPERVISOR, AUDITOR
 
 
 class Actor(Struct, frozen=True):

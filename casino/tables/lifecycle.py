@@ -12,6 +12,7 @@ from casino.shoes.handling import Retirement, retire
 from casino.staff.access import Actor, Right
 from casino.staff.members import find_member
 from casino.tables.checks import require_between_rounds, require_open
+from casino.tables.counts import Count, total
 from casino.tables.models import Table
 from casino.tables.parts import at_table, close_part, open_part
 from casino.tables.seats import let_go, share_pot
@@ -33,6 +34,8 @@ def create_table(
     cards: Cards = "virtual",
     time_limit: int | None = None,
     players_shuffle: bool | None = None,
+    needs_count: bool = False,
+    low_float: int = 0,
 ) -> TableView:
     actor.require(Right.RUN_TABLES)
     played = find_game(game)
@@ -45,6 +48,8 @@ def create_table(
         "cards": cards,
         "time_limit": time_limit,
         "players_shuffle": _may_shuffle(cards, players_shuffle),
+        "needs_count": needs_count,
+        "low_float": low_float,
     }
     with command(actor.ref) as doing:
         floor = doing.lock(FLOOR)  # guards the numbering of tables
@@ -63,6 +68,8 @@ def change_table(
     rules: dict[str, Any] | UnsetType = UNSET,
     time_limit: int | UnsetType | None = UNSET,
     players_shuffle: bool | UnsetType = UNSET,
+    needs_count: bool | UnsetType = UNSET,
+    low_float: int | UnsetType = UNSET,
 ) -> TableView:
     """Of the rules, only the limits may change: any other change makes another table."""
     actor.require(Right.RUN_TABLES)
@@ -84,13 +91,16 @@ def change_table(
             "rules": options,
             "time_limit": state.time_limit if time_limit is UNSET else time_limit,
             "players_shuffle": _may_shuffle(state.cards, shuffle),
+            "needs_count": state.needs_count if needs_count is UNSET else needs_count,
+            "low_float": state.low_float if low_float is UNSET else low_float,
         }
         locked.append("table.changed", data)
         return table_view(locked)
 
 
-def open_table(*, actor: Actor, table: int, float: int, dealer: int) -> TableView:
+def open_table(*, actor: Actor, table: int, float: Count, dealer: int) -> TableView:
     actor.require(Right.RUN_TABLES)
+    opener = total(float, "float")
     with command(actor.ref) as doing:
         doing.lock(FLOOR)  # so that the shift cannot end, nor the dealer go elsewhere, meanwhile
         locked = doing.lock(TABLE, table)
@@ -98,14 +108,16 @@ def open_table(*, actor: Actor, table: int, float: int, dealer: int) -> TableVie
             raise Conflict("table_open", f"Table {table} is open already.")
         require_free_dealer(dealer)
         locked.shift = locked.current_shift
-        locked.append("table.opened", {"dealer": dealer, "float": float}, move(VAULT, FLOAT, float))
-        open_part(locked)
+        locked.append(
+            "table.opened", {"dealer": dealer, "float": opener}, move(VAULT, FLOAT, opener)
+        )
+        open_part(locked, float)
         have_shoe_ready(locked)
         return table_view(locked)
 
 
 def close_table(
-    *, actor: Actor, table: int, counted: int | None = None, counted_drop: int | None = None
+    *, actor: Actor, table: int, counted: Count | None = None, counted_drop: Count | None = None
 ) -> TableView:
     """Whoever is seated leaves to their wallet, and `counted` is the tray after that."""
     actor.require(Right.RUN_TABLES)
@@ -120,6 +132,26 @@ def close_table(
         close_part(locked, counted=counted, counted_drop=counted_drop)
         closer = locked.balance(FLOAT)
         locked.append("table.closed", {"float": closer}, move(FLOAT, VAULT, closer))
+        return table_view(locked)
+
+
+def count_table(
+    *, actor: Actor, table: int, counted: Count, counted_drop: Count | None = None
+) -> TableView:
+    """At the change of shift, one count is the old part's closer and the new part's opener."""
+    actor.require(Right.RUN_TABLES)
+    with command(actor.ref) as doing:
+        locked = doing.lock(TABLE, table)  # not rolled over first, which would leave it uncounted
+        require_open(locked.state)
+        require_between_rounds(locked.state)
+        if locked.shift == locked.current_shift:
+            raise Conflict(
+                "no_count_due",
+                f"Table {table} is in the open shift. With `needs_count` set, it will wait to be "
+                "counted when that shift ends.",
+            )
+        close_part(locked, counted=counted, counted_drop=counted_drop)
+        open_part(locked, counted)
         return table_view(locked)
 
 

@@ -12,8 +12,27 @@ class Table(Projection):
     status = models.TextField()
     dealer = models.BigIntegerField(null=True)
     shift = models.IntegerField()
+    needs_count = models.BooleanField()
     needs_shoe = models.BooleanField()
     deadline = models.DateTimeField(null=True)
+
+
+class Part(Projection):
+    """A table's part of a shift. A ruling on a closed table makes one with no opener or closer."""
+
+    id = models.BigIntegerField(primary_key=True)
+    table = models.BigIntegerField()
+    shift = models.IntegerField(db_index=True)
+    opener = models.BigIntegerField(null=True)
+    closer = models.BigIntegerField(null=True)
+    drop = models.BigIntegerField(null=True)
+    over_short = models.BigIntegerField(default=0)
+    counted = models.BooleanField(default=False)
+    counted_drop = models.BooleanField(default=False)
+    first_seq = models.BigIntegerField()
+    last_seq = models.BigIntegerField(null=True)
+    opened_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True)
 
 
 class Round(Projection):

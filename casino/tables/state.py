@@ -60,7 +60,10 @@ class TableState(ShoeHolder):
     cards: Cards = "virtual"
     time_limit: int | None = None
     players_shuffle: bool = False
+    needs_count: bool = False
+    low_float: int = 0
     is_open: bool = False
+    part: int = 0  # the id of its latest part
     dealer: int | None = None
     seats: dict[int, Seat] = {}
     carried: Carried = field(default_factory=Carried)

@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import Any
 
 from casino.shoes.state import SHOE_EVENTS, apply_to_shoe
-from casino.tables.models import Round, RoundSeat, Table
-from casino.tables.record import ENDINGS, ROUND_EVENTS
+from casino.tables.models import Part, Round, RoundSeat, Table
+from casino.tables.record import ENDINGS, ROUND_EVENTS, ROUNDS_A_TABLE
 from casino.tables.state import TABLE, Clock, LatestRound, Seat, TableState
 from games.script import HOUSE, Carried
 from ledger.errors import Damaged
@@ -15,6 +15,11 @@ from ledger.streams import Stream
 TableStream = Stream[TableState]
 
 TABLE.on(*SHOE_EVENTS)(apply_to_shoe)
+
+
+def row_id(table: int, seq: int) -> int:
+    """The id of a row that a table's event begins, so that tables need share no counter."""
+    return table * ROUNDS_A_TABLE + seq
 
 
 @TABLE.on("table.created")
@@ -28,12 +33,36 @@ def _changed(table: TableStream, event: Event) -> None:
     state, data = table.state, event.data
     state.name, state.options = data["name"], data["rules"]
     state.time_limit, state.players_shuffle = data["time_limit"], data["players_shuffle"]
+    state.needs_count, state.low_float = data["needs_count"], data["low_float"]
 
 
 @TABLE.on("table.opened", "table.closed")
 def _opened_or_closed(table: TableStream, event: Event) -> None:
     table.state.is_open = event.type == "table.opened"
     table.state.dealer = event.data["dealer"] if table.state.is_open else None
+
+
+@TABLE.on("part.opened")
+def _part_opened(table: TableStream, event: Event) -> None:
+    state = table.state
+    state.part = row_id(state.id, event.seq)
+    table.put(
+        Part(
+            id=state.part,
+            table=state.id,
+            shift=event.shift,
+            opener=event.data["opener"],
+            first_seq=event.seq,
+            opened_at=event.at,
+        )
+    )
+
+
+@TABLE.on("part.closed")
+def _part_closed(table: TableStream, event: Event) -> None:
+    figures = ("closer", "drop", "over_short", "counted", "counted_drop")
+    count = {figure: event.data[figure] for figure in figures}
+    table.change(Part, table.state.part, **count, last_seq=event.seq, closed_at=event.at)
 
 
 @TABLE.on("seat.taken", "seat.sat_out", "seat.sat_in", "seat.leaving", "seat.left")
@@ -137,6 +166,7 @@ def _put_table(table: TableStream, event: Event) -> None:
             status=state.status,
             dealer=state.dealer,
             shift=table.shift,
+            needs_count=state.needs_count,
             needs_shoe=state.is_open and not state.live and state.next_shoe is None,
             deadline=state.round.clock.deadline if state.round and state.round.clock else None,
         )

@@ -43,6 +43,8 @@ class TableView(Struct):
     cards: Cards
     time_limit: int | None
     players_shuffle: bool
+    needs_count: bool
+    low_float: int
     status: Literal["open", "closed"]
     shift: int
     dealer: int | None
@@ -51,6 +53,7 @@ class TableView(Struct):
     shoe_in_use: ShoeView | None
     next_shoe: ShoeView | None
     float: int
+    needs_fill: bool
     pot: int
     round: int | None
     latest_round: int | None
@@ -79,6 +82,8 @@ def table_view(table: Stream[TableState]) -> TableView:
         cards=state.cards,
         time_limit=state.time_limit,
         players_shuffle=state.players_shuffle,
+        needs_count=state.needs_count,
+        low_float=state.low_float,
         status=state.status,
         shift=table.shift,
         dealer=state.dealer,
@@ -87,6 +92,7 @@ def table_view(table: Stream[TableState]) -> TableView:
         shoe_in_use=_shoe_view(state.shoe),
         next_shoe=_shoe_view(state.next_shoe),
         float=table.balance(FLOAT),
+        needs_fill=state.is_open and table.balance(FLOAT) < state.low_float,
         pot=table.balance(POT),
         round=state.playing.id if state.playing else None,
         latest_round=state.round.id if state.round else None,

@@ -6,7 +6,7 @@ from django.utils import timezone
 from casino.jobs.schedule import job
 from casino.tables.absence import time_out
 from casino.tables.models import Table
-from casino.tables.parts import catch_up, tables_behind
+from casino.tables.parts import catch_up, tables_to_roll_over
 from casino.tables.shoeing import prepare_next_shoe
 
 
@@ -24,6 +24,6 @@ def answer_for_absent_seats(table: int) -> None:
     time_out(table, timezone.now())
 
 
-@job(due=lambda: _ids(tables_behind()), every=1)
+@job(due=lambda: _ids(tables_to_roll_over()), every=1)
 def roll_table_over(table: int) -> None:
     catch_up(table)

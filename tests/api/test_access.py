@@ -64,6 +64,15 @@ WHO_MAY = {
     # Audits and disputes
     # Proof
     # Shifts and the pit's procedures
+    "GET /shifts": "MSDCA",
+    "GET /shifts/current": "MSDCA",
+    "GET /shifts/{}": "MSDCA",
+    "POST /shifts/{}/close": "MS",
+    "GET /schedule": "MSDCA",
+    "PUT /schedule": "M",
+    "DELETE /schedule": "M",
+    "GET /parts": "MSA",
+    "POST /tables/{}/count": "MS",
     # Reports
     # Logs from other systems
     # Operations

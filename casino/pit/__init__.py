@@ -1,0 +1,1 @@
+"""The pit's procedures: the change of shift, slips, dealers, tips and errors."""
