@@ -5,10 +5,12 @@ from msgspec import Meta
 from api.endpoint import Endpoint, operation
 from api.parsing import Input, fields
 from api.routes import route
-from casino.inputs import Name, Text
+from casino.inputs import Id, Name, Text
 from casino.staff.access import Actor, Right
 from casino.tables import shoeing
+from casino.tables.roads import shoe_roads
 from casino.tables.table_view import TableView
+from games.roads import Roads
 from games.sheet import Word
 
 
@@ -25,6 +27,10 @@ class Cut(Input, frozen=True):
 class AcceptedCard(Input, frozen=True):
     card: Word
     reason: Text
+
+
+class WhichShoe(Input, frozen=True):
+    shoe: Id | None = None
 
 
 class Shoes(Endpoint):
@@ -60,7 +66,15 @@ class AcceptedCards(Endpoint):
         return shoeing.accept_card(actor=actor, table=table, **fields(body))
 
 
+class ShoeRoads(Endpoint):
+    @operation(Right.WATCH)
+    def get(self, actor: Actor, table: int, query: WhichShoe) -> Roads:
+        """See the five roads of a baccarat shoe, by default the one in use."""
+        return shoe_roads(actor=actor, table=table, shoe=query.shoe)
+
+
 routes = [
+    route("tables/<id:table>/roads", ShoeRoads),
     route("tables/<id:table>/shoes", Shoes),
     route("tables/<id:table>/shoes/next/shuffles", Shuffles),
     route("tables/<id:table>/shoes/next/cuts", Cuts),

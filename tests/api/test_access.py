@@ -50,6 +50,7 @@ WHO_MAY = {
     "PATCH /tables/{}/seats/{}": "MSDP",
     "DELETE /tables/{}/seats/{}": "MSDP",
     "POST /tables/{}/seats/{}/buy-ins": "MSDP",
+    "GET /tables/{}/roads": "MSDCAVP",
     "POST /tables/{}/shoes": "MSD",
     "POST /tables/{}/shoes/next/shuffles": "MP",
     "POST /tables/{}/shoes/next/cuts": "MP",
