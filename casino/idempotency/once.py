@@ -27,38 +27,35 @@ def once(
     perform: Callable[[], Reply],
     refuse: Callable[[Exception], Reply],
 ) -> Reply:
-    """The key is claimed in the transaction that does the work, so a twin waits for its end."""
+    """The work and the claim to its key commit together, and only one claim can.
+
+    A twin does the work too, finds the key taken, and is rolled back. Claiming first would spare
+    it that, at the price of a second write for every request that has no twin.
+    """
     key = floor_key().mac("idempotency key", f"{caller}\0{key}".encode())[:32]
     fingerprint = floor_key().mac("idempotency request", request)[:32]
     try:
         with transaction.atomic():
-            if _claim(key, fingerprint, ""):
-                reply = perform()
-                execute(
-                    "UPDATE idempotency_claim SET reply = %s WHERE key = %s",
-                    [_encrypt(reply, key), key],
-                )
+            reply = perform()
+            if _claim(key, fingerprint, reply):
                 return reply
+            transaction.set_rollback(True)
     except REFUSED as error:
-        # The claim went with the effects. If a twin has claimed it since, its reply is the first.
         reply = refuse(error)
-        if _claim(key, fingerprint, _encrypt(reply, key)):
+        if _claim(key, fingerprint, reply):
             return reply
     return _first_reply(key, fingerprint)
 
 
-def _claim(key: str, fingerprint: str, reply: str) -> bool:
+def _claim(key: str, fingerprint: str, reply: Reply) -> bool:
+    kept = floor_key().encrypt(reply.status.to_bytes(2) + reply.body, f"the reply to {key}")
     return bool(
         execute(
             "INSERT INTO idempotency_claim (key, fingerprint, reply, expires) "
             "VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING",
-            [key, fingerprint, reply, int(time.time()) + KEPT_FOR],
+            [key, fingerprint, kept, int(time.time()) + KEPT_FOR],
         )
     )
-
-
-def _encrypt(reply: Reply, key: str) -> str:
-    return floor_key().encrypt(reply.status.to_bytes(2) + reply.body, f"the reply to {key}")
 
 
 def _first_reply(key: str, fingerprint: str) -> Reply:
