@@ -4,8 +4,6 @@ import pytest
 
 from casino.cli import main
 
-pytestmark = pytest.mark.usefixtures("own_environment")
-
 
 def test_an_exact_edge_is_printed_as_a_number_and_a_fraction(capsys):
     assert main(["odds", "yablon", "--rules", '{"pair": "push"}', "--json"]) == 0

@@ -5,8 +5,6 @@ import pytest
 
 from casino.cli import main
 
-pytestmark = pytest.mark.usefixtures("own_environment")
-
 SHEET = {
     "game": "yablon",
     "seats": {"1": 1000},

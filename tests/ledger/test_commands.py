@@ -1,0 +1,95 @@
+import threading
+
+import pytest
+from django.db import connection
+
+from casino.cage.stream import CAGE
+from casino.staff.stream import STAFF
+from ledger.commands import command, move
+from ledger.database import snapshot
+from ledger.errors import Damaged, Overdrawn
+from ledger.events import Posting
+from ledger.keys import Key, make_key, read_key
+from ledger.models import StoredEvent, WalletEntry
+from ledger.reading import read_event, wallet_balance
+from ledger.sealing import unseal
+
+
+def pay(*postings):
+    with command("system") as doing:
+        cage = doing.lock(CAGE)
+        for posting in postings:
+            cage.append("test.paid", {}, [posting])
+
+
+def test_a_command_that_fails_leaves_nothing(floor):
+    floor.tampered = True
+    before = StoredEvent.objects.count()
+    with pytest.raises(Overdrawn):
+        pay(Posting("outside", "wallet:9", 100), Posting("wallet:9", "outside", 101))
+    assert (StoredEvent.objects.count(), wallet_balance(9)) == (before, 0)
+
+
+def test_a_wallet_numbers_its_entries_across_streams(floor):
+    table = floor.table(stack=400)
+    table.dealer.delete(f"{table.path}/seats/1")
+    entries = WalletEntry.objects.order_by("number").values_list("number", "stream", "amount")
+    assert list(entries) == [(1, "cage", 1_000_000), (2, "table-1", -400), (3, "table-1", 400)]
+
+
+@pytest.mark.parametrize("amount", [0, -1, True, 1.0])
+def test_a_posting_is_a_positive_whole_amount(floor, amount):
+    with pytest.raises(ValueError, match="positive whole number"):
+        pay(Posting("outside", "vault", amount))
+
+
+def test_a_negative_move_goes_the_other_way():
+    assert move("a", "b", -5) + move("a", "b", 0) == [Posting("b", "a", 5)]
+
+
+def test_locks_out_of_order_are_refused_before_they_can_deadlock(floor):
+    with pytest.raises(RuntimeError, match="deadlock"):
+        pay(Posting("outside", "wallet:2", 1), Posting("outside", "wallet:1", 1))
+    with pytest.raises(RuntimeError, match="deadlock"), command("system") as doing:
+        doing.lock(STAFF), doing.lock(CAGE)
+
+
+def test_a_snapshot_neither_sees_nor_holds_up_a_command(floor):
+    def add_player():
+        floor.player()
+        connection.close()
+
+    with snapshot():
+        before = StoredEvent.objects.count()
+        writer = threading.Thread(target=add_player)
+        writer.start()
+        writer.join()
+        assert StoredEvent.objects.count() == before
+    assert StoredEvent.objects.count() > before
+
+
+def test_a_secret_is_only_in_its_row_and_only_encrypted(floor):
+    floor.tampered = True
+    with command("system") as doing:
+        cage = doing.lock(CAGE)
+        seqs = [cage.append("test.hid", {}, secret=each).seq for each in ("joker", "joker", "x")]
+    first, second, short = (read_event("cage", seq) for seq in seqs)
+    assert unseal(first).value == "joker"
+    assert "joker" not in first.text + first.sealed
+    assert first.secret != second.secret
+    assert len(first.sealed) == len(short.sealed)
+
+    first.sealed = second.sealed
+    with pytest.raises(Damaged):
+        unseal(first)
+
+
+def test_a_key_is_private_and_never_replaced(tmp_path):
+    path = tmp_path / "keys" / "some.key"
+    make_key(path)
+    material = read_key(path)
+    make_key(path)
+    assert read_key(path) == material
+    assert (path.stat().st_mode & 0o777, path.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+    with pytest.raises(Damaged):
+        Key(bytes(32)).decrypt(Key(material).encrypt(b"seed", "here"), "here")
