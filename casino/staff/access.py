@@ -47,6 +47,9 @@ class Right(Enum):
     ACT = "act in a round", SUPERVISOR, DEALER, DEVICE, PLAYER
     MEND_ROUNDS = "void or correct a round", SUPERVISOR
 
+    AUDIT_ROUNDS = "find and audit rounds", SUPERVISOR, DEALER, CASHIER, AUDITOR, PLAYER
+    SEE_FINDINGS = "see what audits have found", SUPERVISOR, AUDITOR
+
     SEE_SHIFTS = "see shifts", SUPERVISOR, DEALER, CASHIER, AUDITOR
     CLOSE_SHIFTS = "close a shift", SUPERVISOR
     SET_SCHEDULE = ("set the schedule of shifts",)

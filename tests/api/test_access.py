@@ -63,6 +63,10 @@ WHO_MAY = {
     "POST /rounds/{}/correct": "MS",
     "POST /rounds/{}/void": "MS",
     # Audits and disputes
+    "GET /rounds": "MSDCAP",
+    "GET /rounds/{}/audit": "MSDCAP",
+    "POST /rounds/{}/what-if": "MSDCAP",
+    "GET /findings": "MSA",
     # Proof
     # Shifts and the pit's procedures
     "GET /shifts": "MSDCA",
