@@ -21,6 +21,7 @@ from api.authentication import BearerToken, RateLimit
 from api.paging import Page
 from api.parsing import Input, parse_body, parse_query, read_body
 from api.problems import refused, respond, response_for
+from api.uploads import read_upload
 from casino.idempotency.once import Reply, once
 from casino.refusals import Invalid
 from casino.staff.access import Actor, Right
@@ -41,6 +42,7 @@ class Operation:
     reply: Any
     example: dict[str, Any] | None
     downloads: tuple[str, ...]
+    upload_limit: int
 
     def call(self, endpoint: "Endpoint", request: Request, body: bytes, ids: dict[str, Any]) -> Any:
         actor = cast(Actor, request.user)
@@ -51,6 +53,25 @@ class Operation:
         }
         wanted = {name: value for name, value in inputs.items() if getattr(self, name)}
         return self.view(endpoint, actor, **ids, **wanted)
+
+    def take_upload(self, endpoint: "Endpoint", request: Request, ids: dict[str, Any]) -> Any:
+        """Such a view changes nothing and always answers alike, so only its key is kept.
+
+        To keep its reply as well would hold a transaction open for as long as it reads.
+        """
+        actor = cast(Actor, request.user)
+        actor.require(self.right)
+        query = parse_query(request._request, self.query or Input)
+        upload = read_upload(request._request, self.upload_limit)
+        if (key := request.META.get("HTTP_IDEMPOTENCY_KEY")) is not None:
+            once(
+                caller=actor.ref,
+                key=_checked(key),
+                request=f"{request.get_full_path()}\n".encode() + upload,
+                perform=lambda: Reply(self.status, b""),
+                refuse=refused,
+            )
+        return self.view(endpoint, actor, **ids, upload=upload, query=query)
 
     def reply_with(self, request: Request, result: object) -> Reply:
         if isinstance(result, Page) and result.next:
@@ -64,19 +85,25 @@ def operation(
     status: int = 200,
     example: dict[str, Any] | None = None,
     downloads: tuple[str, ...] = (),
+    upload_limit: int = 0,
 ) -> Callable[[View], View]:
     """Make a handler of `view(self, actor, <ids in the path>, [body], [query]) -> a struct`.
 
     A GET may give a response of its own instead, in one of the media types in `downloads`.
+    With an `upload_limit`, the view takes a file as `upload` and must give its own response.
     """
 
     def decorate(view: View) -> View:
         hints = get_type_hints(view, include_extras=True)
         body, query, reply = hints.get("body"), hints.get("query"), hints["return"]
-        declared = Operation(view, right, status, body, query, reply, example, downloads)
+        declared = Operation(
+            view, right, status, body, query, reply, example, downloads, upload_limit
+        )
 
         @wraps(view)
         def handle(endpoint: "Endpoint", request: Request, **ids: Any) -> HttpResponseBase:
+            if upload_limit:
+                return cast(HttpResponseBase, declared.take_upload(endpoint, request, ids))
             raw = read_body(request._request)
             key = request.META.get("HTTP_IDEMPOTENCY_KEY")
             if key is None or request.method != "POST":

@@ -17,6 +17,7 @@ from drf_spectacular.plumbing import ComponentRegistry, ResolvedComponent
 
 from api.endpoint import MAX_KEY, Operation
 from api.problems import JSON, PROBLEM_JSON, Problem
+from api.uploads import FORM
 from casino.paths import MAX_ID
 
 Schema = dict[str, Any]
@@ -53,6 +54,8 @@ class OperationSchema(AutoSchema):
         if operation.body:
             content = {"schema": self._schema(operation.body), "example": operation.example or {}}
             described["requestBody"] = {"required": True, "content": {JSON: content}}
+        if operation.upload_limit:
+            described["requestBody"] = _upload(operation.upload_limit)
         return described
 
     def _parameters(self, path: str, method: str, operation: Operation) -> list[Schema]:
@@ -107,6 +110,16 @@ class OperationSchema(AutoSchema):
                 raise TypeError(f"Two different structs are named {name}.")
             self.registry.register_on_missing(component)
         return schema
+
+
+def _upload(limit: int) -> Schema:
+    file = {"type": "string", "format": "binary"}
+    form = {"type": "object", "properties": {"file": file}, "required": ["file"]}
+    return {
+        "required": True,
+        "description": f"The file, in a form or as the whole body: at most {limit >> 20} MB.",
+        "content": {FORM: {"schema": form}, "application/octet-stream": {"schema": file}},
+    }
 
 
 @require_safe

@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from api import audit, games, players, rounds, seats, shifts, shoes, staff, tables
+from api import audit, checklog, games, players, rounds, seats, shifts, shoes, staff, tables
 from api.problems import no_such_route
 from api.schema import serve_schema
 
@@ -15,6 +15,7 @@ urlpatterns = [
     *shifts.routes,
     *games.routes,
     *staff.routes,
+    *checklog.routes,
     *audit.routes,
     path("v1/schema", serve_schema, name="schema"),
     path("docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),

@@ -3,10 +3,12 @@
 import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import IO, Any
+from typing import IO
+
+from msgspec import Struct, to_builtins
 
 from casino.checklog.amounts import spell_amount
-from casino.checklog.result import Result
+from casino.checklog.result import Frequency, Result
 from casino.documents.formats import FORMATS
 from casino.documents.model import Column, Document, Kind, Section
 from casino.money import Currency
@@ -17,24 +19,44 @@ _NO_CURRENCY = Currency("XXX", "", 0)  # a log's amounts stay in its own units
 _COLUMNS = (Column("line", "Line", Kind.COUNT), Column("kind", "Kind"), Column("detail", "Detail"))
 
 
-def summarise(result: Result) -> dict[str, Any]:
-    """All of the JSON but its findings. Amounts are strings, since they may have decimals."""
-    paid = {"overpaid": f"{result.overpaid:f}", "underpaid": f"{result.underpaid:f}"}
-    return {
-        "rows": result.rows,
-        "clean": result.clean,
-        "unchecked": result.unchecked,
-        "faulty": result.faulty,
-        "reading": [*result.reading, _rules(result)],
-        "kinds": dict(result.kinds),
-        "mispaid": None if result.places is None else paid,
-        "frequencies": [each._asdict() for each in result.frequencies()],
-        "p_value": result.p_value(),
-    }
+class Mispaid(Struct):
+    """In the log's own units, and as strings, since they may have decimals."""
+
+    overpaid: str
+    underpaid: str
+
+
+class LogSummary(Struct):
+    """Each row is one of clean, unchecked and faulty. `reading` says how the file was read."""
+
+    rows: int
+    clean: int
+    unchecked: int
+    faulty: int
+    reading: list[str]
+    kinds: dict[str, int]
+    mispaid: Mispaid | None
+    frequencies: list[Frequency]
+    p_value: float | None
+
+
+def summarise(result: Result) -> LogSummary:
+    mispaid = Mispaid(f"{result.overpaid:f}", f"{result.underpaid:f}")
+    return LogSummary(
+        rows=result.rows,
+        clean=result.clean,
+        unchecked=result.unchecked,
+        faulty=result.faulty,
+        reading=[*result.reading, _rules(result)],
+        kinds=dict(result.kinds),
+        mispaid=None if result.places is None else mispaid,
+        frequencies=result.frequencies(),
+        p_value=result.p_value(),
+    )
 
 
 def json_pieces(result: Result) -> Iterator[str]:
-    yield json.dumps(summarise(result)).removesuffix("}") + ', "findings": ['
+    yield json.dumps(to_builtins(summarise(result))).removesuffix("}") + ', "findings": ['
     for number, (line, kind, detail) in enumerate(result.findings()):
         fields = f'"line": {line}, "kind": "{kind}", "detail": {json.dumps(detail)}'
         yield f"{',' if number else ''}\n{{{fields}}}"

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from math import exp, sqrt
-from typing import NamedTuple, Self
+from typing import Self
+
+from msgspec import Struct
 
 from casino.checklog.findings import Finding
 from casino.checklog.history import History
@@ -15,7 +17,7 @@ from games.odds import coup_chances
 from games.rulebook.punto_banco import Rules
 
 
-class Frequency(NamedTuple):
+class Frequency(Struct):
     result: str
     coups: int
     share: float

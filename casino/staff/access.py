@@ -50,6 +50,8 @@ class Right(Enum):
     AUDIT_ROUNDS = "find and audit rounds", SUPERVISOR, DEALER, CASHIER, AUDITOR, PLAYER
     SEE_FINDINGS = "see what audits have found", SUPERVISOR, AUDITOR
 
+    CHECK_LOGS = "check a log from another system", SUPERVISOR, AUDITOR
+
     SEE_SHIFTS = "see shifts", SUPERVISOR, DEALER, CASHIER, AUDITOR
     CLOSE_SHIFTS = "close a shift", SUPERVISOR
     SET_SCHEDULE = ("set the schedule of shifts",)

@@ -80,6 +80,7 @@ WHO_MAY = {
     "POST /tables/{}/count": "MS",
     # Reports
     # Logs from other systems
+    "POST /log-checks": "MSA",
     # Operations
 }
 NEED_NO_TOKEN = {"v1/schema", "docs", ""}

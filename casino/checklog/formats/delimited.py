@@ -74,7 +74,8 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     while True:
         try:
             for cells in _reader(iter(take, None), separator, strict=True):
-                yield number, _within_limit(cells)
+                if cells:
+                    yield number, _within_limit(cells)
                 number += len(taken)
                 taken.clear()
             return

@@ -7,6 +7,7 @@ from casino.refusals import TooLarge
 
 MEGABYTE = 2**20
 MAX_FILE = 1024 * MEGABYTE
+MAX_UPLOAD = 32 * MEGABYTE  # someone is waiting, and a web worker with them
 MAX_JSON = 32 * MEGABYTE  # one document is held in memory, as JSON Lines is not
 MAX_UNPACKED = 256 * MEGABYTE
 MAX_WORKBOOK_PART = 32 * MEGABYTE  # what is not a sheet is held in memory

@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from msgspec import to_builtins
 
 from casino.checklog import check_log, parse_options
 from casino.checklog.report import summarise
@@ -14,7 +15,7 @@ def check():
         data = content.encode() if isinstance(content, str) else content
         with check_log(file=io.BytesIO(data), options=parse_options(options)) as result:
             findings = list(result.findings())
-            return summarise(result) | {
+            return to_builtins(summarise(result)) | {
                 "found": [(line, kind) for line, kind, _ in findings],
                 "details": [detail for *_, detail in findings],
                 "said": " ".join(result.reading),
