@@ -11,7 +11,7 @@ from typing import Any
 from django.db import transaction
 from msgspec.structs import replace
 
-from ledger.database import execute, fetch, for_update, insert
+from ledger.database import execute_together, fetch, for_update, insert, inserts
 from ledger.errors import NoSuchStream, Overdrawn
 from ledger.events import FORMAT, Event, Opening, Posting, canonical, link, require_plain
 from ledger.rows import Rows
@@ -110,24 +110,19 @@ class Command:
         return replace(posting, entry=entries + 1)
 
     def write(self) -> None:
-        insert(
+        writes = inserts(
             "ledger_event (stream, seq, text, hash, sealed)",
             [(each.stream, each.seq, each.text, each.hash, each.sealed) for each in self.events],
         )
         for stream, locked_at in self._streams:
             if stream.seq != locked_at:
                 require_plain(stream.balances)
-                execute(
-                    f"UPDATE ledger_head SET ({HEAD}) = (%s, %s, %s, %s, %s) WHERE stream = %s",
-                    [*stream.head(), stream.id],
-                )
-        insert(
-            "ledger_wallet (id, balance, entries)",
-            [(wallet, *totals) for wallet, totals in self._wallets.items()],
-            "ON CONFLICT (id) DO UPDATE SET (balance, entries) "
-            "= (excluded.balance, excluded.entries)",
-        )
-        self.rows.write()
+                sql = f"UPDATE ledger_head SET ({HEAD}) = (%s, %s, %s, %s, %s) WHERE stream = %s"
+                writes.append((sql, [*stream.head(), stream.id]))
+        for wallet, totals in self._wallets.items():
+            sql = "UPDATE ledger_wallet SET (balance, entries) = (%s, %s) WHERE id = %s"
+            writes.append((sql, [*totals, wallet]))
+        execute_together(writes + self.rows.upserts())
 
     def _lock_wallet(self, wallet: int) -> tuple[int, int]:
         self._keep_order((1, WALLET, wallet))

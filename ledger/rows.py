@@ -8,7 +8,7 @@ from django.apps import apps
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, Max
 
-from ledger.database import insert
+from ledger.database import Statement, execute_together, inserts
 from ledger.models import Projection
 
 P = TypeVar("P", bound=Projection)
@@ -25,6 +25,10 @@ class Rows:
         return cast(P, self.changed.get((model, pk)) or model._default_manager.get(pk=pk))
 
     def write(self) -> None:
+        execute_together(self.upserts())
+        self.changed.clear()
+
+    def upserts(self) -> list[Statement]:
         connection = connections[DEFAULT_DB_ALIAS]
         by_model = defaultdict(list)
         for (model, _), row in self.changed.items():
@@ -32,10 +36,11 @@ class Rows:
             by_model[model].append(
                 [each.get_db_prep_save(getattr(row, each.attname), connection) for each in fields]
             )
+        statements = []
         for model, values in by_model.items():
             into, on_conflict = _upsert(model)
-            insert(into, values, on_conflict)
-        self.changed.clear()
+            statements += inserts(into, values, on_conflict)
+        return statements
 
 
 def projections() -> list[type[Projection]]:

@@ -30,6 +30,10 @@ from ledger.sealing import unseal
 
 GRACE_SECONDS = 30  # for a seat that has left or sat out, at a table with no time limit
 
+# Each table's round as this process last left it, which saves reading and replaying it. It is used
+# only under the table's lock, and only if the stream's head is still the hash kept beside it.
+_under_way: dict[str, tuple[str, Record, Play]] = {}
+
 
 class Dealing:
     """Move `play` on, and then `write`."""
@@ -68,6 +72,9 @@ class Dealing:
 
     @classmethod
     def resume(cls, table: LockedTable, round: LatestRound) -> Self:
+        left = _under_way.pop(table.id, None)
+        if left and left[0] == table.hash:
+            return cls(table, left[1], left[2])
         record = Record(read_events(table.id, round.first_seq - 1))
         return cls(table, record, replay(record.sheet(unseal), seen=table.state.seen_before(round)))
 
@@ -84,6 +91,7 @@ class Dealing:
             self._append(fact.type, data, fact_postings(fact), fact.secret, self._open(fact.opens))
         if play.status == "playing":
             self.watch_clock()
+            _under_way[self.table.id] = self.table.hash, self.record, play
         elif play.status == "void":
             self.void("The shoe ran out.", Retirement.USED_UP)
         else:
