@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from casino.checklog.options import Mark, ambiguous
 
+TOTAL_AFTER = re.compile(r"(?<=\S)(?<!int64)\s*(?:\(\s*(\d{1,2})\s*\)|(?:=|->|→)\s*(\d{1,2})\s*$)")
 FINEST = Decimal("0.000001")  # beyond this lies the noise of somebody's floats
 _CURRENCY = re.compile(r"^[A-Z]{3}|[A-Z]{3}$|[A-Z]{0,2}\$|[€£¥₩₱₹₽元]|[\s'’_]")
 _NUMBERS = {
@@ -45,6 +46,17 @@ def read_whole(text: str) -> int | None:
         return int(Decimal(text)) if Decimal(text) % 1 == 0 else None
     found = re.fullmatch(r"\s*'?([+-]?\d{1,18})(?:[.,]0+)?\s*(?:点|點|\(.*\))?\s*", text)
     return int(found[1]) if found else None
+
+
+@lru_cache(maxsize=256)
+def read_total(text: str) -> int | None:
+    """A total by itself, or after its cards, as in `9H KS (9)`."""
+    return total_after(text) if (whole := read_whole(text)) is None else whole
+
+
+def total_after(text: str) -> int | None:
+    found = TOTAL_AFTER.findall(text)
+    return int("".join(found[0])) if len(found) == 1 else None
 
 
 def places_of(amount: Decimal) -> int:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from casino.checklog.columns import Columns
-from casino.checklog.formats.source import Broken
 from casino.checklog.notation import count_cards, is_glued, split_hands, try_entries, unglue
 from casino.checklog.options import ambiguous
 from casino.refusals import Invalid
@@ -67,9 +66,10 @@ def _by_side(columns: Columns) -> CardColumns | None:
 def _side(columns: Columns, side: str) -> list[int]:
     if side in columns.given:
         return columns.given[side]
+    start = 0 if columns.named(f"{side} card 0") and not columns.named(f"{side} card 3") else 1
     first, second, third = (
         [at for at in columns.named(f"{side} card {n}") if columns.mostly(at, _one, empty=True)][:1]
-        for n in (1, 2, 3)
+        for n in range(start, start + 3)
     )
     if first and second:
         return first + second + (third or columns.named(f"{side} card 3")[:1])
@@ -150,8 +150,8 @@ def _no_cards(columns: Columns) -> Invalid:
             "Winners and totals alone cannot be replayed. If the cards are there, name their "
             "columns with --player and --banker, or --cards."
         )
-    elif columns.broken and isinstance(cells := columns.broken[1], Broken):
-        why = f"no row can be read. Line {columns.broken[0]}: {cells.why}"
+    elif columns.spoilt:
+        why = f"no row can be read. {columns.spoilt}"
     else:
         why = "it has no rows of play."
     return Invalid("no_cards", f"No cards were found in the file: {why}")

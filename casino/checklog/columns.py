@@ -30,7 +30,8 @@ class Columns:
         self.roles = [read_header(name) or ("", 0) for name in self.names]
         plays = list(islice(table.plays(), SAMPLE))
         self.sample = [cells for _, cells, _ in plays if not isinstance(cells, Broken)]
-        self.broken = next((play for play in plays if isinstance(play[1], Broken)), None)
+        whys = (f"Line {at}: {cells.why}" for at, cells, _ in plays if isinstance(cells, Broken))
+        self.spoilt = next(whys, "")
         self.given = {
             option: self._look_up(option, text)
             for option in NAMEABLE

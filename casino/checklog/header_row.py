@@ -26,6 +26,8 @@ def find_header(top: list[Row], named: set[str]) -> Row:
             return 0, []
     if first_play and len(filled(names)) == 1 < len(filled(top[first_play][1])):
         return 0, []  # a title, over columns that have no names
+    if _numbers_its_rows(names, [cells for at, cells in top if at > line]):
+        return line, ["", *names]
     # A column of row numbers or remarks often has no name.
     below = sorted(reach(cells) for at, cells in top if at > line) or [0]
     return line, names[: max(reach(names), below[len(below) // 2])]
@@ -44,6 +46,14 @@ def holds_cards(cells: list[str]) -> bool:
     counts = [(count_cards(cell), cell) for cell in cells]
     hand = any(count > 1 and cell[-1].isalpha() and not cell.isalpha() for count, cell in counts)
     return hand or sum(count for count, _ in counts) >= 4
+
+
+def _numbers_its_rows(names: list[str], rows: list[list[str]]) -> bool:
+    """R writes a number before each row, and nothing for it in the header."""
+    return bool(names and rows) and all(
+        len(cells) == len(names) + 1 and cells[0] == str(number) and names_cards(names[0])
+        for number, cells in enumerate(rows[:20], start=1)
+    )
 
 
 def _is_data(cell: str) -> bool:

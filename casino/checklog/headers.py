@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from casino.checklog.words import SIDES, read_spot, squash
 
-_NTH = {1: "0?1|1st|first|one", 2: "0?2|2nd|second|two", 3: "0?3|3rd|third|three"}
+_NTH = {0: "0", 1: "0?1|1st|first|one", 2: "0?2|2nd|second|two", 3: "0?3|3rd|third|three"}
 _CARD = "(?:hand)?(?:cards?|c|牌)?"
 _ID = "(?:id|uuid|guid|ref|code|key)"
 _NUMBER = "(?:no|nr|num|number|idx|index)?"
@@ -27,13 +27,16 @@ _OF_A_SIDE = [
 _ALONE = [
     ("cards", "(?:all|dealt)?cards(?:dealt|drawn)?|card(?:sequence|list|s?order)|deal|牌面?"),
     *((f"card {n}", f"(?:card|c)0?{n}") for n in range(1, 7)),
-    ("winner", "winner|winning(?:side|hand)|whowon|wonby|[赢贏]家|gewinner|gagnant|ganador"),
+    (
+        "winner",
+        "winner|winn(?:ing|er)(?:side|hand|name)|whowon|wonby|[赢贏]家|gewinner|gagnant|ganador",
+    ),
     ("result", "(?:game|hand|round|coup)?(?:result|outcome|winner)s?|[结結]果|resultat|resultado"),
     ("tie won", "(?:is)?tie(?:wins?|game)?"),
     ("tie stake", "tie(?:bet|stake|wager)(?:amount)?|beton?tie"),
     ("round", f"(?:round|game|hand|coup|deal|gameround){_ID}|局[号號]|gid"),
     ("round", f"(?:round|game){_NUMBER}|runde"),
-    ("hand number", f"(?:hand|coup|deal){_NUMBER}|局[数數]?"),
+    ("hand number", f"(?:hand|coup|deal){_NUMBER}|no|nr|局[数數]?"),
     ("round", f"{_ID}"),
     ("place", "(?:hand|round|coup|game)(?:no|number)?(?:in|of)shoe|shoe(?:hand|round|pos).*|seq"),
     ("shoe", f"(?:shoe|boot|sabot)(?:{_ID}|{_NUMBER})|靴[号號]?"),
@@ -65,7 +68,8 @@ def read_header(text: str) -> tuple[str, int] | None:
         if name and (role := _role(name)):
             return role
     nested = inner and not read_spot(outer) and (role := read_header(inner))
-    if not nested or not role or squash(inner) == "id":
+    anothers_id = squash(inner) == "id" and squash(outer) not in ("data", "result")
+    if not nested or not role or anothers_id:
         return None
     return role[0], role[1] + len(_ALONE)
 

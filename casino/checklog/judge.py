@@ -7,7 +7,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from casino.checklog.amounts import read_whole
+from casino.checklog.amounts import read_total, read_whole
 from casino.checklog.bets import Cashier, Uncheckable
 from casino.checklog.coups import hand_total, misdraw, spell_hands
 from casino.checklog.findings import Fault, Kind, quote
@@ -44,8 +44,8 @@ class Judge:
             return Verdict([(Kind.UNREADABLE, cells.why)])
         one, other = self.layout.totals
         totals = (
-            None if one is None else read_whole(cells[one]),
-            None if other is None else read_whole(cells[other]),
+            None if one is None else read_total(cells[one]),
+            None if other is None else read_total(cells[other]),
         )
         named = self._winner_named(cells)
         try:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from casino.checklog.amounts import is_amount, read_whole
+from casino.checklog.amounts import is_amount, read_whole, total_after
 from casino.checklog.card_columns import CardColumns, find_cards
 from casino.checklog.columns import Columns
 from casino.checklog.words import is_yes_or_no, read_spot, read_winner, squash
@@ -39,6 +39,11 @@ def find_layout(columns: Columns) -> Layout:
         columns.claim(f"{side} total", f"{side} hand", holding=_total, option=f"{side}_total")
         for side in (PLAYER, BANKER)
     )
+    if cards.sided and player is banker is None and "player_total" not in columns.given:
+        player, banker = (
+            group[0] if len(group) == 1 and columns.mostly(group[0], _ends_in_total) else None
+            for group in cards.groups
+        )
     bet = columns.claim("bet", "stake", "player stake", holding=read_spot, option="bet")
     winner = _winner(columns)
     stakes = _stakes(columns, bet)
@@ -87,6 +92,10 @@ def describe_layout(layout: Layout, columns: Columns) -> list[str]:
 
 def _total(text: str) -> bool:
     return (total := read_whole(text)) is not None and 0 <= total < 30
+
+
+def _ends_in_total(text: str) -> bool:
+    return total_after(text) is not None
 
 
 def _winner(columns: Columns) -> int | None:

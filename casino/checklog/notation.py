@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from casino.checklog.amounts import read_whole
+from casino.checklog.amounts import TOTAL_AFTER, read_whole
 from casino.checklog.findings import Fault, quote
 from casino.checklog.words import NOTHING, SIDES
 from games.baccarat import BANKER, PLAYER
@@ -58,6 +58,8 @@ def read_entries(text: str) -> Sequence[Face | None]:
 def try_entries(text: str) -> Entries | None:
     if len(text) > LONGEST_CELL:
         return None
+    if "(" in text or "=" in text or ">" in text or "→" in text:
+        text = TOTAL_AFTER.sub("", text)
     text = _WRAPPING.sub("", text).strip()
     if " - " in text and re.fullmatch(r"\S+( - \S+)+", text):
         text = text.replace(" - ", " ")

@@ -27,6 +27,7 @@ def settle_numbering(columns: Columns, layout: Layout) -> tuple[Numbering, list[
             continue
         if given is None and _is_place(columns, layout, at, layout.table if by_table else None):
             place = at if place is None else place
+            columns.claimed.add(at)
             words.append(f"{columns.label(at)} as a place in a shoe, which is no round id.")
             continue
         columns.claimed.add(at)

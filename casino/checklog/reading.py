@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice, permutations
 
-from casino.checklog.amounts import places_of, read_amount, read_whole, settle_mark
+from casino.checklog.amounts import places_of, read_amount, read_total, settle_mark
 from casino.checklog.arranging import Survey, settle_arrangement
 from casino.checklog.bets import MEANINGS, Cashier
 from casino.checklog.columns import SAMPLE, Columns, names_given
@@ -42,7 +42,7 @@ def settle_reading(sources: list[Source], options: Options, rules: Rules) -> Rea
     announced = layout.shoe is None and table.announced * LONGEST_SHOE >= len(columns.sample)
     survey = Survey(layout.cards, _rows(table), SAMPLE)
     if not survey.rows:
-        why = survey.fault.detail if survey.fault else "They are empty."
+        why = survey.fault.detail if survey.fault else columns.spoilt or "They are empty."
         where = columns.label(*layout.cards.all)
         raise Invalid("no_cards", f"No cards were found in {where}. {why}")
     scale, of_zero = settle_scale(survey.firsts, survey.thirds, options)
@@ -112,7 +112,7 @@ def _rows(table: Table) -> Iterator[list[str]]:
 
 def _sums(layout: Layout, columns: Columns) -> bool:
     texts = [text for at in layout.totals if at is not None for text in columns.texts(at)]
-    over = sum((read_whole(text) or 0) > 9 for text in texts)
+    over = sum((read_total(text) or 0) > 9 for text in texts)
     return over >= 3 and over * 5 > len(texts)
 
 

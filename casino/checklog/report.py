@@ -80,6 +80,8 @@ def conclusions(result: Result) -> Iterator[str]:
     )
     if result.kinds:
         yield f"Findings: {', '.join(f'{n:,} {kind}' for kind, n in result.kinds.most_common())}."
+    if result.rows >= 20 and result.faulty > result.rows / 2:
+        yield "Most rows have findings. Before relying on them, see that the file was read rightly."
     if result.overpaid or result.underpaid:
         net = result.overpaid - result.underpaid
         over, under, cost = (

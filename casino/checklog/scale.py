@@ -76,7 +76,10 @@ def settle_scale(
     if as_points:
         numbers, words = range(11), "point values"
     else:
-        zero_is_ten = options.zero == "ten" or (zeros > 0 and not tens and lettered)
+        zero_is_ten = options.zero == "ten" or (not tens and zeros >= (1 if lettered else 3))
+        if not zero_is_ten and not options.values and zeros >= max(10, len(firsts) / 25):
+            doubt = "The cards run from 0 to past 9, which fits neither ranks nor point values."
+            raise ambiguous("values", doubt, "ranks", "points")
         ace_high = bare.count(14) >= 3 and not any(face.number == 1 for face in faces)
         numbers = range(0 if zero_is_ten else 1, 15 if ace_high else 14)
         words = "ranks" if lettered else "ranks 2-14" if ace_high else "ranks 1-13"

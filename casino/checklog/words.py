@@ -14,7 +14,7 @@ SIDES = {
     "|バンカー|b",
 }
 _TIE = "tied?|draw|push|standoff|egalite|empate|unentschieden|ничья|和局?|타이|タイ|t"
-_WINS = "(?:hand|bet)?(?:wins?|won|winner|game|[赢贏胜勝])?"
+_WINS = "s?(?:hand|bet)?(?:wins?|won|winner|game|[赢贏胜勝])?"
 _SPOTS = {
     PLAYER: f"(?:{SIDES[PLAYER]}){_WINS}",
     BANKER: f"(?:{SIDES[BANKER]}){_WINS}",
@@ -25,7 +25,19 @@ _SPOTS = {
     "panda8": "panda(?:8|eight)?",
     VOID: "void(?:ed)?|cancell?(?:ed)?|misdeal|aborted|取消|无效|無效",
 }
-_REMARKS = {"natural", "nat", "by", "with", "to", "vs", "over", "pair", "winner", "result"}
+_REMARKS = {
+    "natural",
+    "nat",
+    "by",
+    "with",
+    "to",
+    "vs",
+    "over",
+    "pair",
+    "winner",
+    "result",
+    "outcome",
+}
 NOTHING = frozenset(
     {"", "-", "--", "---", "–", "—", "−", "_", ".", "na", "n/a", "#n/a", "n.a.", "<na>", "nan"}
     | {"none", "null", "nil", "\\n", "无", "無"}
@@ -51,7 +63,7 @@ def read_spot(text: str) -> str | None:
 @lru_cache(maxsize=256)
 def read_winner(text: str) -> str | None:
     """A side, a tie or VOID, also from the likes of `Banker wins 8-5` and `Player (natural)`."""
-    words = re.findall(r"[^\W\d_]+", re.sub(r"\(.*\)", "", text).casefold())
+    words = re.findall(r"[^\W\d_]+", re.sub(r"\(.*\)|[,;+/].*(?i:pair).*", "", text).casefold())
     spot = read_spot("".join(word for word in words if word not in _REMARKS))
     return spot if spot in (PLAYER, BANKER, TIE, VOID) else None
 

@@ -2,13 +2,16 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
+from casino.checklog.findings import quote
 from casino.checklog.formats.source import MAX_COLUMNS, MAX_JSON, Broken, Row, Source, too_large
 from casino.checklog.formats.text import Text
 from casino.checklog.headers import names_cards, role_of
+from casino.checklog.notation import count_cards
 from casino.refusals import Invalid
 
 DEEPEST = 20
@@ -58,7 +61,9 @@ def _json_lines(text: Text) -> Iterator[Record]:
             hands = list(_hands(json.loads(line.rstrip().rstrip(",")), {}, ""))
         except (ValueError, RecursionError):
             hands = []
-        for _, hand in hands or [(0, Broken("This line is not a JSON object."))]:
+        if not hands:
+            yield number, Broken("This line is not a JSON object.")
+        for _, hand in hands:
             yield number, hand
 
 
@@ -83,6 +88,9 @@ def _parse(content: str) -> tuple[list[Any], list[int]]:
     def build(pairs: list[tuple[str, Any]]) -> _Object:
         built = _Object(pairs)
         built.line = next(lines, line)
+        if len(built) < len(pairs):
+            key = quote(Counter(key for key, _ in pairs).most_common(1)[0][0])
+            raise Invalid("bad_json", f"The object on line {built.line} has the key {key} twice.")
         return built
 
     decoder = json.JSONDecoder(object_pairs_hook=build)
@@ -96,7 +104,7 @@ def _parse(content: str) -> tuple[list[Any], list[int]]:
     return values, list_lines if isinstance(values[0], list) else []
 
 
-def _hands(node: Any, inherited: Flat, within: str) -> Iterator[Record]:
+def _hands(node: Any, inherited: Flat, within: str) -> Iterator[tuple[int, Flat]]:
     """The outermost objects that have cards. Those inside a shoe or table are told which."""
     if isinstance(node, list):
         for each in node:
@@ -104,20 +112,28 @@ def _hands(node: Any, inherited: Flat, within: str) -> Iterator[Record]:
     elif isinstance(node, dict):
         nested = {key: value for key, value in node.items() if _holds_objects(value)}
         flat = _flatten(node, "")
-        if nested and not any(map(names_cards, flat)):
+        by_id = len(nested) == len(node) and all(map(_is_id, nested))
+        if nested and (by_id or not _names_its_cards(flat)):
             marks = inherited | _marks(flat, within)
-            inner = [
-                hand
-                for key, value in nested.items()
-                for hand in _hands(value, marks, key)
-                if isinstance(value, list) or any(map(names_cards, hand[1]))
-            ]
-            with_cards = [hand for hand in inner if any(map(names_cards, hand[1]))]
-            if with_cards or (inner and not within and len(nested) == 1 and len(inner) > 1):
-                keys = {key for _, hand in with_cards or inner for key in hand} - marks.keys()
+            inner = [hand for key, value in nested.items() for hand in _hands(value, marks, key)]
+            # Those without cards are hands too, if they are shaped like the ones with.
+            keys = {key for _, hand in inner if _has_cards(hand) for key in hand} - marks.keys()
+            if keys:
                 yield from (hand for hand in inner if not keys.isdisjoint(hand[1]))
                 return
         yield getattr(node, "line", 0), inherited | flat
+
+
+def _is_id(key: str) -> bool:
+    return any(map(str.isdigit, key)) and not names_cards(key)
+
+
+def _names_its_cards(flat: Flat) -> bool:
+    return any(names_cards(key) and count_cards(text) for key, text in flat.items())
+
+
+def _has_cards(flat: Flat) -> bool:
+    return _names_its_cards(flat) or any(count_cards(text) >= 4 for text in flat.values())
 
 
 def _marks(flat: Flat, within: str) -> Flat:

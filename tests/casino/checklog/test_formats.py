@@ -79,6 +79,16 @@ def test_json_on_one_line_says_which_record_it_means(check, value):
     assert report["details"][0].startswith("Record 2: ")
 
 
+@pytest.mark.parametrize(
+    "wrapping",
+    ['{{"dealer": "Wen", "rounds": [{0}, {0}], "by": {{"app": 1}}}}', '{{"r1": {0}, "r2": {0}}}'],
+)
+@pytest.mark.parametrize("hand", ['{"player": "9 K", "banker": "5 2"}', '{"result": "9 9 K K"}'])
+def test_what_wraps_the_hands_in_json_is_not_taken_for_one(check, wrapping, hand):
+    report = check(wrapping.format(hand), order="dealing")
+    assert (report["rows"], report["clean"]) == (2, 2)
+
+
 def test_a_spoilt_line_of_json_lines_is_one_unreadable_row(check):
     good = '{"player": [9, 13], "banker": [5, 2]}'
     report = check(f'{good}\n{good[:20]}\n\n{good}\n{{"id": 4}}')
@@ -129,6 +139,7 @@ def test_files_past_the_limits_are_refused(check, tmp_path):
         (bytes(range(256)), {}, "not text"),
         (b"PK\x03\x04 and no more", {}, "damaged"),
         ('[\n{"player": [9, 13]},\n{"player": [9', {}, "not valid JSON.*line 3"),
+        ('{"7": {"cards": "9 9 K K"}, "7": {}}', {}, 'has the key "7" twice'),
         ("[" * 5000, {}, "nested too deeply"),
         ("player,banker", {"encoding": "rot13"}, "encoding 'rot13'"),
         ("player,banker", {"separator": "ab"}, "one character"),

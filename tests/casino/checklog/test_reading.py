@@ -19,6 +19,7 @@ def codes(cards):
         *("9H KS", "[9, 13]", "9♥,K♠", "9-K", "9 - K", "H9;SK", "h.9 s.13", "9HKS", "9♥️K♠️", "K9"),
         *("['9H', 'KS']", "9 of Hearts, King of Spades", "9-H K-S", "红桃9 黑桃K", "🂹 🂮", "９ Ｋ"),
         *("[('9', 'H'), ('K', 'S')]", "9.0,13.0,nan", "[9, 13, -1]", "9/K/-", "nine+king"),
+        "[np.int64(9), np.int64(13)]",
         "[{'rank': '9', 'suit': 'H'}, {'rank': 'K', 'suit': 'S'}]",
     ],
 )
@@ -39,6 +40,9 @@ def test_a_hand_may_be_spelt_in_many_ways(check, hand):
         "player,banker,prediction,actual\n9 K,5 2,B,P\n9 K,5 2,P,B",
         "player,player_third,banker,winner\n2 K,7,5 2,P\n2 K,7,5 2,B",
         "p1_rank,p1_suit,p2,b1,b2,winner\n9,hearts,K,5,2,P\n9,clubs,K,5,2,B",
+        "p0,p1,p2,b0,b1,b2,winner\n9,K,,5,2,,P\n9,K,,5,2,,B",
+        "p1,p2,b1,b2,winner\n1,9,K,5,2,P\n2,9,K,5,2,B",
+        'player,banker,result\n9 K,5 2,Outcome.PLAYER\n9 K,5 2,"Banker, Player pair"',
         "player,banker,winner\n[9, 13],[5, 2],P\n[9, 13],[5, 2],B",
         "player   banker  winner\n9H,KS    5D,2C   P\n9H,KS    5D,2C   B",
     ],
@@ -55,6 +59,17 @@ def test_of_two_hands_with_no_known_name_the_first_is_players_if_the_rows_agree(
         check(content)
     report = check(content + "3,8H KS,5D 2C,P")
     assert (report["found"], report["clean"]) == ([(3, "wrong_winner")], 2)
+
+
+@pytest.mark.parametrize("form", ["{} ({})", "{} = {}"])
+def test_a_total_written_after_a_hand_is_checked_and_not_taken_for_a_card(check, form):
+    rows = [f"{form.format('9 K', total)},{form.format('5 2', 7)}" for total in (9, 8)]
+    assert check("\n".join(["player,banker", *rows]))["found"] == [(3, "wrong_total")]
+
+
+def test_ranks_counted_from_zero_are_not_mistaken_for_ours(check):
+    with pytest.raises(Invalid, match="--values ranks or --values points"):
+        check("player,banker\n" + "0 12,10 11\n" * 10)
 
 
 def test_a_header_may_take_two_rows(check):
