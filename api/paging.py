@@ -6,7 +6,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from django.db.models import Model, QuerySet
 from msgspec import Meta, Struct
 
-from api.parsing import Input
+from api.parsing import Input, fields
 from ledger.events import MAX_INTEGER
 
 MAX_PAGE = 1_000
@@ -20,6 +20,12 @@ class Paging(Input, frozen=True, kw_only=True):
         int, Meta(ge=0, le=MAX_INTEGER, description="The cursor: go on after this item.")
     ] = 0
     limit: Annotated[int, Meta(ge=1, le=MAX_PAGE, description="The most items to give.")] = 100
+
+    @property
+    def filters(self) -> dict[str, Any]:
+        """The rest of a search, as keyword arguments for a service."""
+        paging = Paging.__struct_fields__
+        return {name: value for name, value in fields(self).items() if name not in paging}
 
 
 class Page(Struct, Generic[T]):

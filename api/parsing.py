@@ -7,6 +7,7 @@ import msgspec
 from django.http import HttpRequest
 from msgspec import Struct
 
+from casino.inputs import Text
 from casino.refusals import Invalid, TooLarge
 from games.strict_json import BadJson, is_storable, read_json
 
@@ -17,6 +18,10 @@ T = TypeVar("T")
 
 class Input(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """A body or a query string."""
+
+
+class Reasoned(Input, frozen=True):
+    reason: Text
 
 
 def fields(given: Struct) -> dict[str, Any]:

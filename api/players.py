@@ -4,16 +4,17 @@ from msgspec import Struct
 
 from api.endpoint import Endpoint, operation
 from api.paging import Page, Paging, page
-from api.parsing import Input
+from api.parsing import Input, Reasoned
 from api.routes import route
-from casino.cage import counter, players
+from casino.cage import counter, exclusions, players
+from casino.cage.exclusions import Days, ExclusionView
 from casino.cage.players import PlayerView
 from casino.inputs import Amount, Name
 from casino.staff.access import Actor, Right
 from casino.staff.members import Credential
 
 
-class NewPlayer(Input, frozen=True):
+class PlayerName(Input, frozen=True):
     name: Name
 
 
@@ -29,6 +30,12 @@ class Redemption(Sum, frozen=True):
     to: Literal["wallet", "cash"] = "wallet"
 
 
+class SelfExclusion(Input, frozen=True):
+    """Nobody can lift it until so many `days` have passed."""
+
+    days: Days
+
+
 class Balance(Struct):
     balance: int
 
@@ -41,7 +48,7 @@ class Players(Endpoint):
         return page(found, query, players.player_views)
 
     @operation(Right.ADD_PLAYERS, status=201, example={"name": "Guest 12"})
-    def post(self, actor: Actor, body: NewPlayer) -> Credential:
+    def post(self, actor: Actor, body: PlayerName) -> Credential:
         """Add a player, with an empty wallet and a token that is shown only this once."""
         return players.add_player(actor=actor, name=body.name)
 
@@ -51,6 +58,11 @@ class OnePlayer(Endpoint):
     def get(self, actor: Actor, player: int) -> PlayerView:
         """See a player's wallet. A player sees only their own."""
         return players.see_player(actor=actor, player=player)
+
+    @operation(Right.ADD_PLAYERS, example={"name": "Guest 14"})
+    def patch(self, actor: Actor, player: int, body: PlayerName) -> PlayerView:
+        """Change a player's name."""
+        return players.rename_player(actor=actor, player=player, name=body.name)
 
 
 class PlayerTokens(Endpoint):
@@ -84,6 +96,35 @@ class Redemptions(Endpoint):
         )
 
 
+class BarPlayer(Endpoint):
+    @operation(Right.BAR_PLAYERS, status=201, example={"reason": "Capping bets."})
+    def post(self, actor: Actor, player: int, body: Reasoned) -> ExclusionView:
+        """Bar a player from sitting or buying in. They can still take their money."""
+        return exclusions.bar_player(actor=actor, player=player, reason=body.reason)
+
+
+class SelfExclude(Endpoint):
+    @operation(Right.SELF_EXCLUDE, status=201, example={"days": 180})
+    def post(self, actor: Actor, player: int, body: SelfExclusion) -> ExclusionView:
+        """Exclude a player at their own wish. They can still take their money."""
+        return exclusions.self_exclude(actor=actor, player=player, days=body.days)
+
+
+class Exclusions(Endpoint):
+    @operation(Right.SEE_PLAYERS)
+    def get(self, actor: Actor, player: int, query: Paging) -> Page[ExclusionView]:
+        """List a player's bars and self-exclusions, lifted or not."""
+        found = exclusions.search_exclusions(actor=actor, player=player)
+        return page(found, query, exclusions.exclusion_views)
+
+
+class LiftExclusion(Endpoint):
+    @operation(Right.BAR_PLAYERS, example={"reason": "The player asked, after its end."})
+    def post(self, actor: Actor, exclusion: int, body: Reasoned) -> ExclusionView:
+        """Lift a bar, or a self-exclusion that has reached its end."""
+        return exclusions.lift_exclusion(actor=actor, exclusion=exclusion, reason=body.reason)
+
+
 routes = [
     route("players", Players),
     route("players/<id:player>", OnePlayer),
@@ -91,4 +132,8 @@ routes = [
     route("players/<id:player>/deposits", Deposits),
     route("players/<id:player>/withdrawals", Withdrawals),
     route("players/<id:player>/redemptions", Redemptions),
+    route("players/<id:player>/bar", BarPlayer),
+    route("players/<id:player>/self-exclude", SelfExclude),
+    route("players/<id:player>/exclusions", Exclusions),
+    route("exclusions/<id:exclusion>/lift", LiftExclusion),
 ]

@@ -80,8 +80,7 @@ class Parts(Endpoint):
     @operation(Right.SEE_PIT)
     def get(self, actor: Actor, query: PartSearch) -> Page[PartView]:
         """List tables' parts of shifts, with their openers, closers and drops."""
-        found = search_parts(actor=actor, table=query.table, shift=query.shift)
-        return page(found, query, part_views)
+        return page(search_parts(actor=actor, **query.filters), query, part_views)
 
 
 routes = [

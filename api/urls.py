@@ -1,7 +1,20 @@
 from django.urls import path, re_path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from api import audit, checklog, games, players, rounds, seats, shifts, shoes, staff, tables
+from api import (
+    audit,
+    checklog,
+    games,
+    pit,
+    players,
+    rounds,
+    seats,
+    shifts,
+    shoes,
+    slips,
+    staff,
+    tables,
+)
 from api.problems import no_such_route
 from api.schema import serve_schema
 
@@ -13,6 +26,8 @@ urlpatterns = [
     *shoes.routes,
     *players.routes,
     *shifts.routes,
+    *slips.routes,
+    *pit.routes,
     *games.routes,
     *staff.routes,
     *checklog.routes,

@@ -17,6 +17,12 @@ Amount = Annotated[
 AmountOrZero = Annotated[
     int, Meta(ge=0, le=MAX_AMOUNT, description="Whole minor units.", examples=[10_000])
 ]
+Gain = Annotated[
+    int,
+    Meta(
+        ge=-MAX_AMOUNT, le=MAX_AMOUNT, description="Whole minor units, either way.", examples=[500]
+    ),
+]
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME, pattern=r"\S")]
 Password = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 Text = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT, pattern=r"\S")]

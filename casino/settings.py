@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "casino.cage",
     "casino.shoes",
     "casino.tables",
+    "casino.pit",
     "casino.audit",
     "api",
 ]

@@ -109,6 +109,13 @@ class Command:
         self._wallets[wallet] = balance + gain, entries + 1
         return replace(posting, entry=entries + 1)
 
+    def wallet_balance(self, wallet: int) -> int:
+        """What a wallet holds, which no other command can lessen until this one ends."""
+        if wallet in self._wallets:
+            return self._wallets[wallet][0]
+        found = fetch(f"SELECT balance FROM ledger_wallet WHERE id = %s{for_update()}", [wallet])
+        return int(found[0][0]) if found else 0
+
     def write(self) -> None:
         writes = inserts(
             "ledger_event (stream, seq, text, hash, sealed)",

@@ -52,6 +52,9 @@ class Event(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     hash: str = ""
     sealed: str | None = None
 
+    def pick(self, *keys: str) -> dict[str, Any]:
+        return {key: self.data[key] for key in keys}
+
 
 _encode = msgspec.json.Encoder(order="sorted").encode
 _decode = msgspec.json.Decoder(Event).decode

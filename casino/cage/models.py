@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db import models
 
 from ledger.models import Projection
@@ -8,6 +10,24 @@ class Player(Projection):
 
     id = models.BigIntegerField(primary_key=True)
     joined_at = models.DateTimeField()
+
+
+class Exclusion(Projection):
+    """A bar or a self-exclusion. It holds until it is lifted, which is not before `ends_at`."""
+
+    id = models.BigIntegerField(primary_key=True)
+    player = models.BigIntegerField(db_index=True)
+    kind = models.TextField()
+    reason = models.TextField(null=True)
+    started_at = models.DateTimeField()
+    ends_at = models.DateTimeField(null=True)
+    lifted_at = models.DateTimeField(null=True)
+
+    @classmethod
+    def in_force(cls, players: Iterable[int]) -> dict[int, str]:
+        """The kind of each excluded player's latest exclusion."""
+        holding = cls.objects.filter(player__in=players, lifted_at=None).order_by("id")
+        return dict(holding.values_list("player", "kind"))
 
 
 class PlayerDetails(models.Model):

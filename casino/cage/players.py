@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 from msgspec import Struct
 
-from casino.cage.models import Player, PlayerDetails
+from casino.cage.models import Exclusion, Player, PlayerDetails
 from casino.cage.stream import CAGE
 from casino.refusals import NotFound
 from casino.staff.access import Actor, Right
@@ -18,9 +18,12 @@ from ledger.rows import next_id
 
 
 class PlayerView(Struct):
+    """`excluded` is `barred`, `self_excluded` or null."""
+
     id: int
     name: str
     balance: int
+    excluded: str | None
 
 
 def add_player(*, actor: Actor, name: str) -> Credential:
@@ -31,6 +34,16 @@ def add_player(*, actor: Actor, name: str) -> Credential:
         PlayerDetails.objects.create(id=id, name=name)
         cage.append("player.added", {"player": id})
         return Credential(id, issue_token(staff, player=id))
+
+
+def rename_player(*, actor: Actor, player: int, name: str) -> PlayerView:
+    """The event says who changed it and when. It holds no name, so that a name can be erased."""
+    actor.require(Right.ADD_PLAYERS)
+    with command(actor.ref) as doing:
+        cage, found = doing.lock(CAGE), find_player(player)
+        PlayerDetails(id=player, name=name).save()
+        cage.append("player.renamed", {"player": player})
+        return player_views([found])[0]
 
 
 def new_player_token(*, actor: Actor, player: int) -> Credential:
@@ -64,7 +77,11 @@ def search_players(*, actor: Actor, name: str | None = None) -> QuerySet[Player]
 def player_views(players: Iterable[Player]) -> list[PlayerView]:
     ids = [player.id for player in players]
     names, wallets = player_names(ids), Wallet.objects.in_bulk(ids)
-    return [PlayerView(id, names[id], wallets[id].balance if id in wallets else 0) for id in ids]
+    excluded = Exclusion.in_force(ids)
+    return [
+        PlayerView(id, names[id], wallets[id].balance if id in wallets else 0, excluded.get(id))
+        for id in ids
+    ]
 
 
 def player_names(ids: Iterable[int]) -> dict[int, str]:

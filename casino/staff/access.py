@@ -34,10 +34,12 @@ class Right(Enum):
     MANAGE_STAFF = ("manage staff and tokens",)
     SEE_STAFF = "see the staff", SUPERVISOR, AUDITOR
 
-    ADD_PLAYERS = "add players", SUPERVISOR, CASHIER
+    ADD_PLAYERS = "add or rename players", SUPERVISOR, CASHIER
     SEE_PLAYERS = "list players", SUPERVISOR, CASHIER, AUDITOR
     SEE_WALLET = "see a wallet", SUPERVISOR, CASHIER, AUDITOR, PLAYER
     MOVE_CASH = "move money at the cage", CASHIER
+    BAR_PLAYERS = "bar a player or lift an exclusion", SUPERVISOR
+    SELF_EXCLUDE = "record a self-exclusion", SUPERVISOR, CASHIER, PLAYER
 
     WATCH = "watch tables", SUPERVISOR, DEALER, CASHIER, AUDITOR, DEVICE, PLAYER
     RUN_TABLES = "make, open, close or change tables", SUPERVISOR
@@ -56,6 +58,11 @@ class Right(Enum):
     CLOSE_SHIFTS = "close a shift", SUPERVISOR
     SET_SCHEDULE = ("set the schedule of shifts",)
     SEE_PIT = "see counts, stints and dealers' errors", SUPERVISOR, AUDITOR
+    RECORD_ERRORS = "record or settle a dealer's error", SUPERVISOR
+    SEE_SLIPS = "see slips", SUPERVISOR, DEALER, CASHIER, AUDITOR
+    HANDLE_SLIPS = "ask for or receive a slip", SUPERVISOR, DEALER
+    ISSUE_SLIPS = "issue a slip", CASHIER
+    VOID_SLIPS = "void a slip", SUPERVISOR, CASHIER
 
 
 class Actor(Struct, frozen=True):

@@ -27,6 +27,12 @@ def require_dealer(actor: Actor, table: TableState) -> None:
         raise Forbidden(f"Only the dealer of table {table.id} may do that.")
 
 
+def dealer_of(table: TableState) -> int:
+    if table.dealer is None:
+        raise Conflict("no_dealer", f"Table {table.id} has no dealer. One must tap on first.")
+    return table.dealer
+
+
 def own_seat(actor: Actor, table: TableState, number: int) -> Seat:
     """A seat that is taken, and that is the actor's own if the actor is a player."""
     if number not in table.seats:

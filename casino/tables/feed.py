@@ -21,7 +21,7 @@ ON_VIEW = {
     *SHOE_EVENTS,
     *("table.created", "table.changed", "table.opened", "table.closed"),
     *("seat.taken", "seat.bought_in", "seat.sat_out", "seat.sat_in", "seat.leaving", "seat.left"),
-    *("pot.shared", "clock.set"),
+    *("pot.shared", "clock.set", "dealer.tapped_on", "dealer.tapped_off", "tip.given"),
 }
 
 

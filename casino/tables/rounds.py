@@ -6,6 +6,7 @@ from casino.refusals import Conflict, Forbidden, Invalid, NotFound
 from casino.staff.access import PLAYER, Actor, Right
 from casino.tables.checks import (
     answers_for,
+    dealer_of,
     enters_cards,
     require_between_rounds,
     require_dealer,
@@ -32,10 +33,9 @@ def start_round(
     with at_table(actor, table) as locked:
         state = locked.state
         require_open(state)
+        dealer_of(state)
         require_dealer(actor, state)
         require_between_rounds(state)
-        if state.dealer is None:
-            raise Conflict("no_dealer", f"Table {table} has no dealer. One must tap on first.")
         dealing = Dealing.begin(locked)
         if cards is not None or actions is not None:
             require_live(state, "a whole round be entered")

@@ -12,6 +12,7 @@ from casino.accounts import (
     stack,
     wallet,
 )
+from casino.cage.exclusions import require_not_excluded
 from casino.cage.players import find_player
 from casino.refusals import Conflict, Forbidden, Invalid
 from casino.staff.access import PLAYER, Actor, Right
@@ -108,6 +109,7 @@ def _share(table: LockedTable, shares: pots.Shares, carried: Carried) -> None:
 def _buy_chips(actor: Actor, table: LockedTable, seat: int, amount: int, source: Source) -> None:
     require_wallet_if_player(actor, source)
     player = table.state.seats[seat].player
+    require_not_excluded(player)
     if source == "chips":
         postings = move(CHIPS_OUTSTANDING, stack(seat), amount)
     else:

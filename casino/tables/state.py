@@ -65,6 +65,7 @@ class TableState(ShoeHolder):
     is_open: bool = False
     part: int = 0  # the id of its latest part
     dealer: int | None = None
+    stint: int | None = None  # the id of that dealer's
     seats: dict[int, Seat] = {}
     carried: Carried = field(default_factory=Carried)
     round: LatestRound | None = None

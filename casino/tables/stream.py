@@ -42,6 +42,12 @@ def _opened_or_closed(table: TableStream, event: Event) -> None:
     table.state.dealer = event.data["dealer"] if table.state.is_open else None
 
 
+@TABLE.on("dealer.tapped_on", "dealer.tapped_off")
+def _tapped(table: TableStream, event: Event) -> None:
+    table.state.dealer = event.data["dealer"] if event.type == "dealer.tapped_on" else None
+    _put_table(table, event)
+
+
 @TABLE.on("part.opened")
 def _part_opened(table: TableStream, event: Event) -> None:
     state = table.state
@@ -60,8 +66,7 @@ def _part_opened(table: TableStream, event: Event) -> None:
 
 @TABLE.on("part.closed")
 def _part_closed(table: TableStream, event: Event) -> None:
-    figures = ("closer", "drop", "over_short", "counted", "counted_drop")
-    count = {figure: event.data[figure] for figure in figures}
+    count = event.pick("closer", "drop", "over_short", "counted", "counted_drop")
     table.change(Part, table.state.part, **count, last_seq=event.seq, closed_at=event.at)
 
 

@@ -1,0 +1,73 @@
+from api.endpoint import Endpoint, operation
+from api.paging import Page, Paging, page
+from api.parsing import Input, Reasoned, fields
+from api.routes import route
+from casino.inputs import Amount, Id
+from casino.pit import slips
+from casino.pit.slips import SlipKind, SlipStatus, SlipView
+from casino.staff.access import Actor, Right
+
+
+class NewSlip(Input, frozen=True):
+    """A fill brings chips from the vault to a table, and a credit takes them back."""
+
+    table: Id
+    kind: SlipKind
+    amount: Amount
+
+
+class SlipSearch(Paging, frozen=True):
+    table: Id | None = None
+    shift: Id | None = None
+    status: SlipStatus | None = None
+
+
+class Slips(Endpoint):
+    @operation(Right.SEE_SLIPS)
+    def get(self, actor: Actor, query: SlipSearch) -> Page[SlipView]:
+        """List slips, in order of number."""
+        return page(slips.search_slips(actor=actor, **query.filters), query, slips.slip_views)
+
+    @operation(
+        Right.HANDLE_SLIPS, status=201, example={"table": 1, "kind": "fill", "amount": 1_000_000}
+    )
+    def post(self, actor: Actor, body: NewSlip) -> SlipView:
+        """Ask for a fill or a credit."""
+        return slips.request_slip(actor=actor, **fields(body))
+
+
+class OneSlip(Endpoint):
+    @operation(Right.SEE_SLIPS)
+    def get(self, actor: Actor, slip: int) -> SlipView:
+        """See a slip, and who has signed it."""
+        return slips.see_slip(actor=actor, slip=slip)
+
+
+class IssueSlip(Endpoint):
+    @operation(Right.ISSUE_SLIPS)
+    def post(self, actor: Actor, slip: int) -> SlipView:
+        """Issue, at the cage, a slip that someone else asked for."""
+        return slips.issue_slip(actor=actor, slip=slip)
+
+
+class ReceiveSlip(Endpoint):
+    @operation(Right.HANDLE_SLIPS)
+    def post(self, actor: Actor, slip: int) -> SlipView:
+        """Receive a slip at its table, as its third signer. This moves the chips."""
+        return slips.receive_slip(actor=actor, slip=slip)
+
+
+class VoidSlip(Endpoint):
+    @operation(Right.VOID_SLIPS, example={"reason": "Made out for the wrong table."})
+    def post(self, actor: Actor, slip: int, body: Reasoned) -> SlipView:
+        """Void a slip that has not been received. It keeps its number."""
+        return slips.void_slip(actor=actor, slip=slip, reason=body.reason)
+
+
+routes = [
+    route("slips", Slips),
+    route("slips/<id:slip>", OneSlip),
+    route("slips/<id:slip>/issue", IssueSlip),
+    route("slips/<id:slip>/receive", ReceiveSlip),
+    route("slips/<id:slip>/void", VoidSlip),
+]
