@@ -11,7 +11,7 @@ from rest_framework import exceptions
 
 from casino.idempotency.once import Reply
 from casino.refusals import REFUSED, refusal_for
-from ledger.errors import Damaged
+from ledger.errors import Damaged, KeyTrouble
 
 JSON = "application/json"
 PROBLEM_JSON = "application/problem+json"
@@ -69,6 +69,9 @@ def response_for(error: Exception) -> HttpResponse:
             connection.close()
             detail = "The database is away. Send this again, with the same Idempotency-Key."
             return respond(problem(503, "unavailable", detail), {"Retry-After": "1"})
+        case KeyTrouble():
+            log.error("%s", error)  # it names a path on the server, which is not for the caller
+            return respond(problem(503, "key_missing", "A key is missing. See the server's log."))
         case Damaged():
             log.error("The ledger is damaged: %s", error)
             return respond(problem(409, "damaged", f"The ledger is damaged: {error}. Audit it."))

@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "casino.shoes",
     "casino.tables",
     "casino.pit",
+    "casino.checkpoints",
     "casino.audit",
     "api",
 ]

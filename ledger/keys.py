@@ -1,9 +1,7 @@
 """The floor's key, which lives outside the database."""
 
 import hmac
-import os
 import secrets
-import tempfile
 from base64 import b64decode, b64encode
 from functools import cache
 from pathlib import Path
@@ -12,6 +10,7 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.conf import settings
 
+from ledger.durable import write_durably
 from ledger.errors import Damaged, KeyTrouble
 
 KEY_BYTES = 32
@@ -78,20 +77,5 @@ def read_key(path: Path) -> bytes:
 
 def make_key(path: Path) -> None:
     """Write a new key that only its owner may read, unless there is one already."""
-    if path.exists():
-        return
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-        draft.write(secrets.token_hex(KEY_BYTES) + "\n")
-        draft.flush()
-        os.fsync(draft.fileno())
-        try:
-            # A link never replaces a file, and never shows half of one.
-            os.link(draft.name, path)
-        except FileExistsError:
-            return
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+    if not path.exists():
+        write_durably(path, secrets.token_hex(KEY_BYTES) + "\n")

@@ -54,6 +54,10 @@ class Right(Enum):
 
     CHECK_LOGS = "check a log from another system", SUPERVISOR, AUDITOR
 
+    SEE_CHECKPOINTS = "see checkpoints", SUPERVISOR, DEALER, CASHIER, AUDITOR, DEVICE, PLAYER
+    SEE_EVIDENCE = "see a round's evidence", SUPERVISOR, DEALER, CASHIER, AUDITOR, PLAYER
+    KEEP_LOG = ("replace the signing key or the log",)
+
     SEE_SHIFTS = "see shifts", SUPERVISOR, DEALER, CASHIER, AUDITOR
     CLOSE_SHIFTS = "close a shift", SUPERVISOR
     SET_SCHEDULE = ("set the schedule of shifts",)

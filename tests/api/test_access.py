@@ -74,6 +74,11 @@ WHO_MAY = {
     "POST /rounds/{}/what-if": "MSDCAP",
     "GET /findings": "MSA",
     # Proof
+    "GET /checkpoints": "MSDCAVP",
+    "GET /checkpoints/latest": "MSDCAVP",
+    "GET /checkpoints/keys": "MSDCAVP",
+    "GET /checkpoints/consistency": "MSDCAVP",
+    "GET /checkpoints/{}": "MSDCAVP",
     # Shifts and the pit's procedures
     "GET /shifts": "MSDCA",
     "GET /shifts/current": "MSDCA",

@@ -1,0 +1,78 @@
+from typing import Annotated
+
+from msgspec import Meta
+
+from api.endpoint import Endpoint, operation
+from api.paging import Page, Paging, page_of
+from api.parsing import Input, fields
+from api.routes import route
+from casino.checkpoints import proofs
+from casino.checkpoints.keys import KeyView, public_keys
+from casino.checkpoints.logs import current_log
+from casino.checkpoints.proofs import CheckpointView, Consistency
+from casino.inputs import Id
+from casino.staff.access import Actor, Right
+
+LogNumber = Annotated[
+    int, Meta(ge=1, le=1_000_000, description="Each restore starts a log. The latest by default.")
+]
+
+
+class WhichLog(Input, frozen=True):
+    log: LogNumber | None = None
+
+
+class CheckpointPaging(Paging, frozen=True, kw_only=True):
+    log: LogNumber | None = None
+
+
+class TwoSizes(Input, frozen=True):
+    old: Id
+    new: Id | None = None
+    log: LogNumber | None = None
+
+
+class Checkpoints(Endpoint):
+    @operation(Right.SEE_CHECKPOINTS)
+    def get(self, actor: Actor, query: CheckpointPaging) -> Page[CheckpointView]:
+        """List a log's signed checkpoints, in order of size."""
+        rows = proofs.checkpoints_of(query.log).filter(size__gt=query.after)[: query.limit + 1]
+        return page_of([proofs.checkpoint_view(row) for row in rows], query, lambda c: c.size)
+
+
+class LatestCheckpoint(Endpoint):
+    @operation(Right.SEE_CHECKPOINTS)
+    def get(self, actor: Actor) -> CheckpointView:
+        """The latest signed checkpoint. Keep its `note` where the floor cannot reach it."""
+        return proofs.first_or_latest_checkpoint()
+
+
+class OneCheckpoint(Endpoint):
+    @operation(Right.SEE_CHECKPOINTS)
+    def get(self, actor: Actor, size: int, query: WhichLog) -> CheckpointView:
+        """An earlier checkpoint, by its size."""
+        return proofs.find_checkpoint(size=size, log=query.log)
+
+
+class ConsistencyProof(Endpoint):
+    @operation(Right.SEE_CHECKPOINTS)
+    def get(self, actor: Actor, query: TwoSizes) -> Consistency:
+        """Prove that the log has only grown between two sizes (RFC 9162, section 2.1.4)."""
+        return proofs.prove_consistency(**fields(query))
+
+
+class PublicKeys(Endpoint):
+    @operation(Right.SEE_CHECKPOINTS)
+    def get(self, actor: Actor) -> Page[KeyView]:
+        """Every public key that has signed checkpoints, the newest first."""
+        current_log()  # a new floor makes its key on first need
+        return Page(public_keys())
+
+
+routes = [
+    route("checkpoints", Checkpoints),
+    route("checkpoints/latest", LatestCheckpoint),
+    route("checkpoints/keys", PublicKeys),
+    route("checkpoints/consistency", ConsistencyProof),
+    route("checkpoints/<id:size>", OneCheckpoint),
+]

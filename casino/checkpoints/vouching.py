@@ -1,0 +1,72 @@
+"""Records that the floor's key vouches for, so that the database alone cannot forge them.
+
+Anyone can extend a hash chain. Without this, its administrator could add a signing key of their
+own, pass a cut off as a restore, or make the sealer forget what it had sealed.
+"""
+
+import hmac
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from ledger.errors import Damaged
+from ledger.events import canonical
+from ledger.keys import floor_key
+
+Heads = dict[str, tuple[int, str]]  # the seq and hash of an event of each stream
+
+
+class KeyRecord(Struct, frozen=True):
+    number: int
+    key: str
+    file: str  # the name of its private half
+
+
+class Loss(Struct, frozen=True):
+    """How far a log was known to have gone, beyond the backup that was restored."""
+
+    origin: str
+    size: int
+    events: dict[str, tuple[int, int]]  # the first and last lost of each stream, where known
+
+
+class LogStart(Struct, frozen=True):
+    number: int
+    origin: str
+    follows: str | None = None  # the origin of the log before
+    follows_size: int = 0  # as the backup had it
+    lost: list[Loss] = []
+
+
+class Tip(Struct, frozen=True):
+    """All that sealing needs to know of a log."""
+
+    origin: str
+    size: int = 0
+    note: str = ""
+    peaks: list[bytes] = []
+    heads: Heads = {}
+
+
+R = TypeVar("R", KeyRecord, LogStart, Tip)
+
+
+def vouch(record: R) -> dict[str, Any]:
+    data: dict[str, Any] = msgspec.json.decode(canonical(record))
+    return data | {"mac": _mac(type(record), data)}
+
+
+def believe(shape: type[R], text: str | bytes, what: str) -> R:
+    try:
+        data = msgspec.json.decode(text, type=dict[str, Any])
+        if hmac.compare_digest(data.pop("mac", ""), _mac(shape, data)):
+            return msgspec.convert(data, shape)
+    except (msgspec.DecodeError, RecursionError, TypeError, UnicodeError):
+        pass
+    raise Damaged(f"{what} was not written by a holder of the floor's key")
+
+
+def _mac(shape: type[R], data: dict[str, Any]) -> str:
+    use = {KeyRecord: "signing key", LogStart: "log", Tip: "tip"}[shape]
+    return floor_key().mac(use, canonical(data).encode())
