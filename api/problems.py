@@ -4,11 +4,12 @@ import logging
 from http import HTTPStatus
 
 import msgspec
-from django.db import InterfaceError, OperationalError, connection
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from msgspec import Struct
 from rest_framework import exceptions
 
+from casino.connections import give_up
 from casino.idempotency.once import Reply
 from casino.refusals import REFUSED, refusal_for
 from ledger.errors import Damaged, KeyTrouble
@@ -65,9 +66,8 @@ def response_for(error: Exception) -> HttpResponse:
                 problem(405, "method_not_allowed", "`Allow` lists this route's methods.")
             )
         case OperationalError() | InterfaceError():
-            log.warning("The database is away: %s", str(error).partition("\n")[0])
-            connection.close()
-            detail = "The database is away. Send this again, with the same Idempotency-Key."
+            give_up(error)
+            detail = "The database is away or busy. Send this again, with the same Idempotency-Key."
             return respond(problem(503, "unavailable", detail), {"Retry-After": "1"})
         case KeyTrouble():
             log.error("%s", error)  # it names a path on the server, which is not for the caller

@@ -10,8 +10,8 @@ from types import ModuleType
 from typing import NoReturn
 
 from casino import commands
-from casino.refusals import REFUSED, Invalid, refusal_for
-from ledger.errors import Damaged, KeyTrouble
+from casino.refusals import Invalid
+from casino.trouble import report
 
 INTERRUPTED = 130
 
@@ -32,14 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return commands.ALL_WELL
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except REFUSED as error:
-        return _fail(refusal_for(error).detail)
-    except KeyTrouble as error:
-        return _fail(str(error))
-    except Damaged as error:
-        return _fail(f"The ledger is damaged: {error}. Run `casino audit`.")
+    except Exception as error:
+        return report(error)
 
 
 def _run(name: str, arguments: list[str]) -> int:
@@ -65,8 +59,3 @@ def _load(name: str) -> ModuleType:
 
 def _summary(command: ModuleType) -> str:
     return (command.__doc__ or "").partition("\n")[0]
-
-
-def _fail(cause: str) -> int:
-    print("casino:", " ".join(cause.split()), file=sys.stderr)
-    return commands.COULD_NOT

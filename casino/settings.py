@@ -1,19 +1,22 @@
 """Settings come from the environment. docs/operations.md lists them."""
 
 from datetime import timedelta
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-import environ
 from django.utils.functional import lazy
 
-env = environ.Env()
+from casino.environment import Environment
+from casino.logs import is_our_fault
 
-CASINO_HOME = Path(env.str("CASINO_HOME", "") or "var").resolve()
-CASINO_CURRENCY = env.str("CASINO_CURRENCY", "") or "USD"
-CASINO_RATE_LIMIT = env.int("CASINO_RATE_LIMIT", 2_000)  # a second, for a token in one process
+env = Environment()
+
+CASINO_HOME = Path(env.text("CASINO_HOME", "var")).expanduser().resolve()
+CASINO_CURRENCY = env.text("CASINO_CURRENCY", "USD")
+CASINO_RATE_LIMIT = env.number("CASINO_RATE_LIMIT", 2_000)  # a second, for a token in one process
 LEDGER_KEYS = CASINO_HOME / "keys"
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = env.broker("REDIS_URL")
 
 
 def _secret_key() -> str:
@@ -24,12 +27,27 @@ def _secret_key() -> str:
 
 SECRET_KEY = lazy(_secret_key, str)()  # derived on first use, so there is one key to look after
 DEBUG = False
-ALLOWED_HOSTS = env.list("CASINO_HOSTS", default=["*"])
 ROOT_URLCONF = "casino.urls"
 APPEND_SLASH = False
-TIME_ZONE = env.str("CASINO_TIME_ZONE", "") or "UTC"
+TIME_ZONE = env.time_zone("CASINO_TIME_ZONE")
 USE_TZ = True
 USE_I18N = False
+
+_site = env.site("CASINO_URL")
+ALLOWED_HOSTS = [
+    *(".localhost", "127.0.0.1", "[::1]"),
+    *env.text("CASINO_HOSTS").replace(",", " ").split(),
+]
+if _site.hostname:
+    ALLOWED_HOSTS.append(f"[{_site.hostname}]" if ":" in _site.hostname else _site.hostname)
+    CSRF_TRUSTED_ORIGINS = [f"{_site.scheme}://{_site.netloc.lower()}"]
+if _site.scheme == "https":  # a proxy ends TLS, and says so
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = _site.netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # In the order of their layers, lowest first.
 INSTALLED_APPS = [
@@ -56,6 +74,7 @@ INSTALLED_APPS = [
     "api",
 ]
 MIDDLEWARE = [
+    "casino.operations.middleware.FrontDoor",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -64,20 +83,32 @@ TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # served from the apps themselves, so there is no build step
 
+LOCK_WAIT_SECONDS = 20  # after which a command gets a 503
+
 
 def _database() -> dict[str, Any]:
-    if not env.str("DATABASE_URL", ""):
+    database = env.postgresql("DATABASE_URL")
+    if database is None:
         return {
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": CASINO_HOME / "casino.sqlite3",
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
-                "timeout": 30,
+                "timeout": LOCK_WAIT_SECONDS,
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
             },
         }
-    database: dict[str, Any] = env.db("DATABASE_URL")
-    defaults = {"server_side_binding": True, "prepare_threshold": 2, "connect_timeout": 3}
+    defaults = {
+        "server_side_binding": True,
+        "prepare_threshold": 2,
+        "connect_timeout": 3,
+        # A server that has vanished is given up, and so is a process that hangs holding a lock.
+        "keepalives_idle": 10,
+        "keepalives_interval": 2,
+        "tcp_user_timeout": 20_000,
+        "options": f"-c lock_timeout={LOCK_WAIT_SECONDS}s "
+        "-c idle_in_transaction_session_timeout=2min",
+    }
     return database | {"OPTIONS": defaults | database.get("OPTIONS", {})}
 
 
@@ -104,7 +135,8 @@ AXES_LOCKOUT_PARAMETERS = ["username"]  # a whole pit may share one address
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
-SILENCED_SYSTEM_CHECKS = ["axes.W002", "axes.W006"]  # they ask for the opposite of the above
+# These ask for the opposite of the above.
+SILENCED_SYSTEM_CHECKS = ["axes.W002", "axes.W006", "security.W003"]
 
 REST_FRAMEWORK: dict[str, Any] = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
@@ -127,19 +159,40 @@ SPECTACULAR_SETTINGS = {
 }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
-CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.1}
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {
+        # Floors that share a Redis must not take each other's jobs.
+        "global_keyprefix": sha256(str(DATABASES["default"]["NAME"]).encode()).hexdigest()[:8],
+        "socket_connect_timeout": 3,
+        "socket_timeout": 10,
+    }
+    if REDIS_URL
+    else {"polling_interval": 0.1}
+)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # none is acknowledged late
+CELERY_DB_REUSE_MAX = 10_000  # Celery would otherwise connect afresh for each task
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False  # the next tick is the retry
 CELERY_TIMEZONE = "UTC"
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, the thread pool stalls for seconds at a time
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # it need keep nothing on disk
+CELERY_BEAT_SCHEDULER = "casino.operations.worker:Ticker"
+CELERY_BEAT_MAX_LOOP_INTERVAL = 1
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "formatters": {"line": {"()": "casino.logs.Formatter"}},
+    "filters": {"our_faults": {"()": lambda: is_our_fault}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {
+        "casino": {"level": env.choice("CASINO_LOG_LEVEL", ["WARNING", "INFO", "ERROR"])},
+        "django.request": {"level": "ERROR", "filters": ["our_faults"]},
+        # These quote what was sent, such as a password that was typed as a username.
+        "django.security": {"level": "CRITICAL"},
+        "axes": {"level": "CRITICAL"},
+    },
 }

@@ -4,15 +4,17 @@ import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import django
 from django.conf import settings
 from django.core.management import call_command, execute_from_command_line, get_commands
-from django.db import OperationalError, connection
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from casino.refusals import Invalid, Refusal
+from casino.trouble import exit_on_trouble
 
 MIGRATION_LOCK = 0x636173696E6F
 
@@ -22,7 +24,6 @@ def start(*, set_up: bool = False) -> None:
 
     Only with `set_up` is a new floor made, so that a mistyped CASINO_HOME is not audited as clean.
     """
-    os.umask(0o077)
     django.setup()
     from casino.shifts.founding import open_floor
 
@@ -32,18 +33,50 @@ def start(*, set_up: bool = False) -> None:
             f"There is no floor in {connection.settings_dict['NAME']}. Check CASINO_HOME and "
             "DATABASE_URL, or start one with `casino serve` or `casino adduser`.",
         )
-    settings.CASINO_HOME.mkdir(parents=True, exist_ok=True)
+    make_home()
     with _alone():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0)
+        migrate()
         open_floor()
+
+
+@cache
+def start_service() -> None:
+    """Start a web process, a worker or a beat, however it was launched."""
+    with exit_on_trouble():
+        start(set_up=True)
+        if not os.access(settings.CASINO_HOME, os.W_OK):
+            raise Refusal("no_home", f"CASINO_HOME ({settings.CASINO_HOME}) cannot be written to.")
+    connection.close()  # a forked process must not share it
+
+
+def make_home() -> None:
+    os.umask(0o077)  # all that the floor writes is for its owner alone
+    try:
+        settings.CASINO_HOME.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        detail = f"CASINO_HOME ({settings.CASINO_HOME}) cannot be made a folder: {error.strerror}."
+        raise Refusal("no_home", detail) from None
+
+
+def migrate() -> None:
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    for app, name in loader.applied_migrations:
+        if app in loader.migrated_apps and (app, name) not in loader.disk_migrations:
+            detail = f"A later version has migrated the database ({app}.{name}). Install that one."
+            raise Refusal("too_old", detail)
+    if executor.migration_plan(loader.graph.leaf_nodes()):
+        call_command("migrate", verbosity=0)
 
 
 def run_django_command(name: str, arguments: list[str]) -> int:
     django.setup()
     if name not in get_commands():
         raise Invalid("usage", f"There is no command {name!r} (see `casino --help`).")
+    if name == "migrate":
+        make_home()
+        if not arguments:
+            start(set_up=True)  # with the lock, the key and the founding that Django's own skips
     execute_from_command_line(["casino", name, *arguments])
     return 0
 
@@ -51,18 +84,7 @@ def run_django_command(name: str, arguments: list[str]) -> int:
 def _has_floor() -> bool:
     if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
         return False
-    _connect()
     return "ledger_event" in connection.introspection.table_names()
-
-
-def _connect() -> None:
-    try:
-        connection.ensure_connection()
-    except OperationalError as error:
-        cause = str(error).partition("\n")[0]
-        raise Refusal(
-            "database_away", f"The database cannot be reached: {cause}. Check DATABASE_URL."
-        ) from None
 
 
 @contextmanager
@@ -71,13 +93,13 @@ def _alone() -> Iterator[None]:
     if connection.vendor == "sqlite":
         with (settings.CASINO_HOME / "start.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            _connect()
             yield
         return
-    _connect()
     with connection.cursor() as cursor:
+        cursor.execute("SET lock_timeout = 0")  # a migration takes as long as it takes
         cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
         try:
             yield
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+            cursor.execute("RESET lock_timeout")

@@ -1,12 +1,13 @@
-from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
 
-
-def healthz(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"status": "ok"})
-
+from casino import failures
+from casino.operations.health import healthz, readyz
 
 urlpatterns = [
-    path("healthz", healthz),
     path("api/", include("api.urls")),
+    path("healthz", healthz),
+    path("readyz", readyz),
 ]
+
+handler400 = failures.bad_request
+handler500 = failures.server_error

@@ -10,6 +10,7 @@ import tempfile
 
 import django
 import pytest
+from django.conf import settings
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -26,6 +27,7 @@ os.environ |= {
     "REDIS_URL": "",
 }
 django.setup()
+settings.ALLOWED_HOSTS.append("testserver")
 
 
 def pytest_unconfigure():

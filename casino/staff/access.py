@@ -68,6 +68,9 @@ class Right(Enum):
     ISSUE_SLIPS = "issue a slip", CASHIER
     VOID_SLIPS = "void a slip", SUPERVISOR, CASHIER
 
+    SEE_METRICS = "read the service's metrics", SUPERVISOR, AUDITOR
+    ERASE_PLAYERS = ("erase a player's details",)
+
 
 class Actor(Struct, frozen=True):
     role: Role

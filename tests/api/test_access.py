@@ -107,6 +107,8 @@ WHO_MAY = {
     # Logs from other systems
     "POST /log-checks": "MSA",
     # Operations
+    "GET /metrics": "MSA",
+    "DELETE /players/{}/details": "M",
 }
 NEED_NO_TOKEN = {"v1/schema", "docs", ""}
 

@@ -1,0 +1,18 @@
+"""Erasing a player's personal details. Events name people by id alone, so the chain stays whole."""
+
+from casino.cage.models import PlayerDetails
+from casino.cage.players import PlayerView, find_player, player_views
+from casino.cage.stream import CAGE
+from casino.staff.access import Actor, Right
+from ledger.commands import command
+
+
+def erase_player(*, actor: Actor, player: int) -> PlayerView:
+    """Their wallet, tokens and hands stay, under the name `Player ID`."""
+    actor.require(Right.ERASE_PLAYERS)
+    with command(actor.ref) as doing:
+        cage, found = doing.lock(CAGE), find_player(player)
+        erased, _ = PlayerDetails.objects.filter(id=player).delete()
+        if erased:
+            cage.append("player.erased", {"player": player})
+        return player_views([found])[0]

@@ -1,0 +1,84 @@
+"""The first and last thing that happens to a request. It is on the hot path, and makes no query."""
+
+import logging
+import random
+import re
+import time
+from collections.abc import Callable
+from threading import Lock
+from typing import Any
+
+from django.core.handlers.exception import convert_exception_to_response
+from django.db import OperationalError, connection
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+
+from casino.connections import drop_if_stale
+from casino.logs import request_id
+from casino.operations.counters import code_of, count_command, count_problem
+from casino.operations.health import PROBES
+
+COMMAND_METHODS = ("POST", "PUT", "PATCH", "DELETE")
+TURN_SECONDS = 0.1  # that a request waits for another's attempt to connect, during an outage
+HOSTS_KEPT = 100
+
+log = logging.getLogger("casino.requests")
+_is_id = re.compile(r"[A-Za-z0-9-]{8,64}").fullmatch
+
+
+class FrontDoor:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+        self.answer: Any = convert_exception_to_response(self._answer)
+        self.good_hosts: set[str | None] = set()
+        self.outage = False
+        self.connecting = Lock()
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        began = time.perf_counter()
+        id = request.META.get("HTTP_X_REQUEST_ID")
+        if not (id and _is_id(id)):
+            id = random.randbytes(8).hex()
+        request_id.set(id)
+        response: HttpResponseBase = self.answer(request)
+        response["X-Request-Id"] = id
+        seconds = time.perf_counter() - began
+        if response.status_code >= 400:
+            self.outage |= response.status_code == 503
+            count_problem(response)
+        elif request.method in COMMAND_METHODS and request.resolver_match:
+            count_command(request.method, request.resolver_match.route, seconds)
+        if log.isEnabledFor(logging.INFO):
+            log.info("%s %s %.0f ms", _describe(request), code_of(response), seconds * 1000)
+        return response
+
+    def _answer(self, request: HttpRequest) -> HttpResponseBase:
+        host = request.META.get("HTTP_HOST")
+        if host not in self.good_hosts and request.path not in PROBES:
+            request.get_host()
+            if len(self.good_hosts) < HOSTS_KEPT:
+                self.good_hosts.add(host)
+        drop_if_stale()
+        if self.outage and request.path != "/healthz":
+            self._connect_in_turn()
+        return self.get_response(request)
+
+    def _connect_in_turn(self) -> None:
+        """A server that does not answer must not hold every thread until its time-out."""
+        if connection.connection is None:
+            if not self.connecting.acquire(timeout=TURN_SECONDS):
+                raise OperationalError("it has not answered yet")
+            try:
+                connection.ensure_connection()
+            finally:
+                self.connecting.release()
+        self.outage = False
+
+
+def _describe(request: HttpRequest) -> str:
+    """The route and its numbers. A path, query or body as it was sent might hold a secret."""
+    match = request.resolver_match
+    if match is None:
+        return "-"
+    ids = [f"{name}={value}" for name, value in match.kwargs.items() if type(value) is int]
+    return " ".join([f"{request.method!s:.10} /{match.route}", *ids])

@@ -1,0 +1,66 @@
+"""The worker and its beat, as processes."""
+
+import signal
+from typing import Any
+
+from celery.beat import EmbeddedService, Scheduler, SchedulingError, Service
+from django.conf import settings
+from kombu.exceptions import ChannelError
+
+from casino.celery import app
+from casino.connections import warn_away
+from casino.refusals import Invalid
+from casino.startup import start_service
+
+MAX_WAITING = 1_000  # messages, past which beat adds no more
+
+
+def run_worker(*, beat: bool = True) -> None:
+    if not beat:
+        _require_redis()
+    _load_jobs()
+    if beat:
+        # A thread, since the memory transport does not reach another process.
+        EmbeddedService(app, thread=True, scheduler_cls=Ticker).start()
+    app.Worker(quiet=True, without_mingle=True, without_gossip=True, without_heartbeat=True).start()
+
+
+def run_beat() -> None:
+    _require_redis()
+    _load_jobs()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    Service(app, scheduler_cls=Ticker).start()
+
+
+class Ticker(Scheduler):  # type: ignore[misc]
+    """Keeps nothing on disk, and drops a tick that cannot be used: another soon follows."""
+
+    producer = None  # Celery's own would wait for the broker, saying so again and again
+
+    def apply_entry(self, entry: Any, producer: None = None) -> None:
+        try:
+            if self._waiting() < MAX_WAITING:
+                self.apply_async(entry, producer=app.amqp.Producer(self.connection), advance=False)
+        except (SchedulingError, *self.connection.connection_errors) as error:
+            warn_away("Redis", error)
+            self.__dict__.pop("connection").collect()
+
+    def _waiting(self) -> int:
+        self.connection.ensure_connection(max_retries=0, reraise_as_library_errors=False)
+        try:
+            channel = self.connection.default_channel
+            return int(channel.queue_declare(app.conf.task_default_queue, passive=True)[1])
+        except ChannelError:
+            return 0  # Redis keeps no empty list
+
+
+def _load_jobs() -> None:
+    start_service()
+    app.loader.import_default_modules()
+    app.finalize()
+
+
+def _require_redis() -> None:
+    if not settings.REDIS_URL:
+        detail = "A beat reaches a worker in another process only through Redis. Set REDIS_URL."
+        raise Invalid("usage", detail)

@@ -1,0 +1,34 @@
+import math
+
+from prometheus_client.parser import text_string_to_metric_families
+
+from casino.jobs.tasks import note_heartbeat
+
+
+def scrape(floor):
+    text = floor.auditor.send("GET", "/metrics").content.decode()
+    return {
+        (sample.name, *sample.labels.values()): sample.value
+        for family in text_string_to_metric_families(text)
+        for sample in family.samples
+    }
+
+
+def test_commands_and_refusals_are_counted_and_reads_are_not(floor):
+    player = floor.player(100)
+    before = scrape(floor)
+    floor.manager.post(f"/players/{player.id}/withdrawals", amount=60)
+    floor.manager.refused(f"/players/{player.id}/withdrawals", amount=60)
+    floor.balance(player)
+    after = scrape(floor)
+    risen = {key: after[key] - before.get(key, 0) for key in after if key[0].endswith("_total")}
+    assert {key: by for key, by in risen.items() if by} == {
+        ("casino_commands_total", "POST", "api/v1/players/<id:player>/withdrawals"): 1,
+        ("casino_refusals_total", "insufficient_funds"): 1,
+    }
+
+
+def test_jobs_lag_without_end_until_a_worker_has_run(floor):
+    assert scrape(floor)["casino_job_lag_seconds",] == math.inf
+    note_heartbeat(1)
+    assert scrape(floor)["casino_job_lag_seconds",] < math.inf
