@@ -44,6 +44,9 @@ def start_service() -> None:
     """Start a web process, a worker or a beat, however it was launched."""
     with exit_on_trouble():
         start(set_up=True)
+        from casino.checkpoints.keys import require_signing_key
+
+        require_signing_key()
         if not os.access(settings.CASINO_HOME, os.W_OK):
             raise Refusal("no_home", f"CASINO_HOME ({settings.CASINO_HOME}) cannot be written to.")
     connection.close()  # a forked process must not share it

@@ -10,11 +10,11 @@ def test_an_erased_players_name_is_in_no_table_and_their_money_is_untouched(floo
     player = floor.player(name="Guest Zebedee")
     table.sit(1, player=player)
     round = table.play(random.Random(1))
-    balance = floor.balance(player)
+    before = floor.manager.get(f"/players/{player.id}")
 
     for _ in range(2):
         erased = floor.manager.delete(f"/players/{player.id}/details")
-        assert erased == {"id": player.id, "name": f"Player {player.id}", "balance": balance}
+        assert erased == before | {"name": f"Player {player.id}"}
 
     everything = [
         fetch(f'SELECT * FROM "{name}"') for name in connection.introspection.table_names()
