@@ -3,7 +3,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from api.endpoint import Endpoint, operation
-from api.parsing import Input, fields
+from api.parsing import Input, Reasoned, fields
 from api.routes import route
 from casino.inputs import Id, Text
 from casino.staff.access import Actor, Right
@@ -40,10 +40,6 @@ class RoundAction(SheetAction, frozen=True):
 
 class TakeBack(Input, frozen=True):
     position: Position | None = None
-
-
-class Void(Input, frozen=True):
-    reason: Text
 
 
 class Correction(Input, frozen=True):
@@ -115,7 +111,7 @@ class Corrections(Endpoint):
 
 class VoidRound(Endpoint):
     @operation(Right.MEND_ROUNDS, example={"reason": "Banker drew against a natural."})
-    def post(self, actor: Actor, round: int, body: Void) -> RoundView:
+    def post(self, actor: Actor, round: int, body: Reasoned) -> RoundView:
         """Void a round, giving every chip back.
 
         A live round that has settled can be voided for as long as it could be corrected.

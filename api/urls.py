@@ -4,6 +4,7 @@ from drf_spectacular.views import SpectacularSwaggerSplitView
 from api import (
     audit,
     checklog,
+    disputes,
     games,
     operations,
     pit,
@@ -35,6 +36,7 @@ urlpatterns = [
     *checklog.routes,
     *proof.routes,
     *audit.routes,
+    *disputes.routes,
     *operations.routes,
     path("v1/schema", serve_schema, name="schema"),
     path("docs", SpectacularSwaggerSplitView.as_view(url_name="schema")),

@@ -71,6 +71,7 @@ INSTALLED_APPS = [
     "casino.pit",
     "casino.checkpoints",
     "casino.audit",
+    "casino.disputes",
     "api",
 ]
 MIDDLEWARE = [

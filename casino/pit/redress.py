@@ -43,7 +43,8 @@ class Redress:
     error: int | None = None  # the mispay
     mispaid: int = 0
     written_off: bool = False
-    ruled: int = 0  # by the latest ruling, less what a correction had made good
+    dispute: int | None = None  # of the latest ruling with an adjustment
+    ruled: int = 0  # that adjustment, less what a correction had made good
     made_good: list[int] = field(default_factory=list)  # by recoveries and rulings
 
     @classmethod
@@ -57,7 +58,7 @@ class Redress:
             else:
                 redress.made_good.append(row.amount)
             if row.due is not None:
-                redress.ruled = row.due
+                redress.dispute, redress.ruled = row.dispute, row.due
         return redress
 
     @property
@@ -91,15 +92,25 @@ class Redress:
         self.written_off = True
         self._append("mispay.written_off", 0, [], reason=reason)
 
-    def post_ruling(self, dispute: int, adjustment: int) -> int:
-        """Move what is left of an adjustment, as far as the wallet goes, and give that amount."""
-        self.ruled = still_due(adjustment, [self._corrected_by()])
+    def post_ruling(self, dispute: int, adjustment: int) -> None:
+        """It takes the place of any earlier ruling, though what that one moved stays moved."""
+        self.dispute, self.ruled = dispute, still_due(adjustment, [self._corrected_by()])
+        self._settle_ruling()
+
+    def collect(self, dispute: int) -> None:
+        if dispute != self.dispute or not still_due(self.ruled, self.made_good):
+            raise Conflict("nothing_owed", f"Nothing is owed under dispute {dispute}.")
+        if not self._settle_ruling():
+            raise Conflict("insufficient_funds", "The wallet is empty. The sum stays as owed.")
+
+    def _settle_ruling(self) -> int:
+        """Move what is left of the ruling, as far as the wallet goes, and give that amount."""
         player = self.record.players[self.seat]
         in_wallet = self.table.command.wallet_balance(player)
         amount = max(still_due(self.ruled, self.made_good), -in_wallet)
         self.made_good.append(amount)
         postings = move(TRANSFERS_OUT, wallet(player), amount)
-        self._append("ruling.posted", amount, postings, due=self.ruled, dispute=dispute)
+        self._append("ruling.posted", amount, postings, due=self.ruled, dispute=self.dispute)
         return amount
 
     def _corrected_by(self) -> int:

@@ -50,6 +50,9 @@ class Right(Enum):
     MEND_ROUNDS = "void or correct a round", SUPERVISOR
 
     AUDIT_ROUNDS = "find and audit rounds", SUPERVISOR, DEALER, CASHIER, AUDITOR, PLAYER
+    DISPUTE = "raise or see a dispute", SUPERVISOR, AUDITOR, PLAYER
+    NOTE_DISPUTES = "add a note to a dispute", SUPERVISOR, AUDITOR
+    RULE_ON_DISPUTES = "rule on a dispute", SUPERVISOR
     SEE_FINDINGS = "see what audits have found", SUPERVISOR, AUDITOR
 
     CHECK_LOGS = "check a log from another system", SUPERVISOR, AUDITOR

@@ -152,7 +152,7 @@ def _round_ended(table: TableStream, event: Event) -> None:
 
 
 @TABLE.on_postings
-@TABLE.on("seat.left", "pot.shared", "part.closed")
+@TABLE.on("seat.left", "pot.shared", "part.closed", "ruling.posted")
 def _past_mending(table: TableStream, event: Event) -> None:
     round = table.state.round
     if round and round.status != "playing" and event.type not in ROUND_EVENTS:

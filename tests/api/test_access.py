@@ -73,6 +73,12 @@ WHO_MAY = {
     "GET /rounds/{}/audit": "MSDCAP",
     "POST /rounds/{}/what-if": "MSDCAP",
     "GET /findings": "MSA",
+    "GET /disputes": "MSAP",
+    "POST /disputes": "MSAP",
+    "GET /disputes/{}": "MSAP",
+    "POST /disputes/{}/notes": "MSA",
+    "POST /disputes/{}/ruling": "MS",
+    "POST /disputes/{}/collect": "MS",
     # Proof
     "GET /checkpoints": "MSDCAVP",
     "GET /checkpoints/latest": "MSDCAVP",

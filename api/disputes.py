@@ -1,0 +1,107 @@
+from functools import partial
+
+from api.endpoint import Endpoint, operation
+from api.paging import Page, Paging, page
+from api.parsing import Input, fields
+from api.routes import route
+from casino.disputes import claims, rulings
+from casino.disputes.claims import RaisedDispute
+from casino.disputes.dispute_view import (
+    DisputeStatus,
+    DisputeView,
+    Ruling,
+    dispute_views,
+    search_disputes,
+    see_dispute,
+)
+from casino.inputs import Gain, Id, Text
+from casino.staff.access import Actor, Right
+
+
+class NewDispute(Input, frozen=True):
+    round: Id
+    seat: Id
+    claim: Text
+
+
+class NewNote(Input, frozen=True):
+    """The player sees a note only if it is not `private`."""
+
+    text: Text
+    private: bool = True
+
+
+class NewRuling(Input, frozen=True):
+    """`adjustment` is all that the seat should gain, or lose if negative, over the round's result.
+
+    What has been made good already is taken off it.
+    """
+
+    ruling: Ruling
+    reasons: Text
+    adjustment: Gain = 0
+
+
+class DisputeSearch(Paging, frozen=True):
+    status: DisputeStatus | None = None
+    table: Id | None = None
+    round: Id | None = None
+    player: Id | None = None
+    shift: Id | None = None
+
+
+class Disputes(Endpoint):
+    @operation(Right.DISPUTE)
+    def get(self, actor: Actor, query: DisputeSearch) -> Page[DisputeView]:
+        """List disputes, oldest first: `status=open` is the queue. A player sees only their own."""
+        found = search_disputes(actor=actor, **query.filters)
+        return page(found, query, partial(dispute_views, actor))
+
+    @operation(
+        Right.DISPUTE,
+        status=201,
+        example={"round": 1_000_000_001, "seat": 1, "claim": "My third card was a 6, not a 9."},
+    )
+    def post(self, actor: Actor, body: NewDispute) -> RaisedDispute:
+        """Dispute a round, which audits it. A player disputes only a seat of their own."""
+        return claims.raise_dispute(actor=actor, **fields(body))
+
+
+class OneDispute(Endpoint):
+    @operation(Right.DISPUTE)
+    def get(self, actor: Actor, dispute: int) -> DisputeView:
+        """See a dispute, with its notes and its ruling."""
+        return see_dispute(actor=actor, dispute=dispute)
+
+
+class Notes(Endpoint):
+    @operation(Right.NOTE_DISPUTES, status=201, example={"text": "The camera shows a 6."})
+    def post(self, actor: Actor, dispute: int, body: NewNote) -> DisputeView:
+        """Add a note."""
+        return claims.add_note(actor=actor, dispute=dispute, **fields(body))
+
+
+class RuleOnDispute(Endpoint):
+    @operation(
+        Right.RULE_ON_DISPUTES,
+        example={"ruling": "upheld", "reasons": "The card was misread.", "adjustment": 2_000},
+    )
+    def post(self, actor: Actor, dispute: int, body: NewRuling) -> DisputeView:
+        """Rule on a dispute that you did not raise, over a round in which you had no part."""
+        return rulings.rule_on_dispute(actor=actor, dispute=dispute, **fields(body))
+
+
+class CollectDebt(Endpoint):
+    @operation(Right.RULE_ON_DISPUTES)
+    def post(self, actor: Actor, dispute: int) -> DisputeView:
+        """Take from the player's wallet what it could not cover at the ruling."""
+        return rulings.collect_debt(actor=actor, dispute=dispute)
+
+
+routes = [
+    route("disputes", Disputes),
+    route("disputes/<id:dispute>", OneDispute),
+    route("disputes/<id:dispute>/notes", Notes),
+    route("disputes/<id:dispute>/ruling", RuleOnDispute),
+    route("disputes/<id:dispute>/collect", CollectDebt),
+]

@@ -1,0 +1,1 @@
+"""Disputed hands: the claim, notes on it, and the ruling."""
