@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from casino.cage.exclusions import require_not_excluded
 from casino.staff.access import SYSTEM, Actor, Right
 from casino.tables.checks import own_seat
 from casino.tables.dealing import Dealing
@@ -32,6 +33,8 @@ def sit_out(*, actor: Actor, table: int, seat: int, sitting_out: bool) -> TableV
     with at_table(actor, table) as locked:
         held = own_seat(actor, locked.state, seat)
         if held.sitting_out != sitting_out:
+            if not sitting_out:
+                require_not_excluded(held.player)
             type = "seat.sat_out" if sitting_out else "seat.sat_in"
             locked.append(type, {"seat": seat, "player": held.player})
             _note_absence(locked)

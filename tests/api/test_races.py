@@ -1,22 +1,10 @@
 """Real concurrency, against a real server."""
 
-import threading
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from tests.support.floor import bet
-
-
-def at_once(requests):
-    ready = threading.Barrier(len(requests))
-
-    def send(request):
-        ready.wait()
-        return request()
-
-    with ThreadPoolExecutor(len(requests)) as pool:
-        return list(pool.map(send, requests))
+from tests.support.racing import at_once
 
 
 def test_twenty_copies_of_one_request_move_the_money_once(served):

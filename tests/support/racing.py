@@ -6,12 +6,11 @@ from threading import Barrier
 from django.db import connection
 
 
-def together(*calls):
+def at_once(calls):
     ready = Barrier(len(calls))
 
     def run(call):
         try:
-            connection.ensure_connection()
             ready.wait()
             return call()
         finally:
@@ -24,4 +23,4 @@ def together(*calls):
 def race(callers, path, **body):
     """The statuses, in rising order, of one POST that all of them send at once."""
     calls = [lambda caller=caller: caller.send("POST", path, body) for caller in callers]
-    return sorted(reply.status for reply in together(*calls))
+    return sorted(reply.status for reply in at_once(calls))

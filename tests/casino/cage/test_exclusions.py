@@ -19,6 +19,8 @@ def test_an_excluded_player_cannot_sit_or_buy_in_but_takes_their_money(floor, ro
     for source in ("wallet", "cash", "chips"):
         refusal = table.dealer.refused(f"{seats}/1/buy-ins", amount=1, source=source)
         assert refusal == (409, f"player_{kind}")
+    player.patch(f"{seats}/1", sitting_out=True)
+    assert player.refused(f"{seats}/1", "PATCH", sitting_out=False) == (409, f"player_{kind}")
     table.dealer.delete(f"{seats}/1?to=chips")
     assert player.refused(seats, seat=1, player=player.id, buy_in=1) == (409, f"player_{kind}")
     floor.cashier.post(f"{path}/redemptions", amount=5_000)

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.floor import bet
-from tests.support.racing import race, together
+from tests.support.racing import at_once, race
 
 REJECT = {"ruling": "rejected", "reasons": "It was a 6."}
 UPHOLD = {"ruling": "upheld", "reasons": "It was a 9.", "adjustment": 2_000}
@@ -159,6 +159,18 @@ def test_rulings_and_a_recovery_at_once_on_one_hand_pay_once(floor, hand):
     requests = [(f"{hand.dispute()}/ruling", UPHOLD) for _ in range(3)]
     requests.append((f"{hand.mispay(-2_000)}/recover", {}))
     send = floor.supervisor.send
-    replies = together(*[lambda each=each: send("POST", *each) for each in requests])
+    replies = at_once([lambda each=each: send("POST", *each) for each in requests])
     assert [reply.status for reply in replies[:3]] == [200] * 3
     assert hand.gained() == 0
+
+
+def test_a_ruling_that_races_a_withdrawal_takes_what_it_finds_and_no_more(floor, hand):
+    ruling, withdrawals = f"{hand.dispute()}/ruling", f"/players/{hand.player.id}/withdrawals"
+    supervisor, cashier = floor.supervisor, floor.cashier
+    ruled, withdrawn = at_once(
+        [
+            lambda: supervisor.post(ruling, **UPHOLD | {"adjustment": -100}),
+            lambda: cashier.send("POST", withdrawals, {"amount": 989_970}),
+        ]
+    )
+    assert (withdrawn.status, ruled["paid"], ruled["owed"]) in [(201, -30, 70), (409, -100, 0)]

@@ -1,5 +1,5 @@
 from tests.support.floor import DEAL, bet
-from tests.support.racing import together
+from tests.support.racing import at_once
 
 HAND = ("9H 2C KD 3S", bet(1_000, "player"), DEAL)
 
@@ -48,7 +48,7 @@ def test_a_dealer_holds_one_table_at_a_time(floor):
 def test_a_dealer_who_taps_on_at_two_tables_at_once_gets_one(floor):
     paths = [f"{floor.table(seats=0).path}/tap-on" for _ in range(2)]
     dealer = floor.staff("dealer")
-    replies = together(*[lambda path=path: dealer.send("POST", path) for path in paths])
+    replies = at_once([lambda path=path: dealer.send("POST", path) for path in paths])
     assert sorted(reply.status for reply in replies) == [200, 409]
 
 
