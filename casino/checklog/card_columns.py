@@ -4,7 +4,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from casino.checklog.columns import Columns
-from casino.checklog.notation import count_cards, is_glued, split_hands, try_entries, unglue
+from casino.checklog.notation import (
+    count_cards,
+    count_coup,
+    is_glued,
+    split_hands,
+    try_entries,
+    unglue,
+)
 from casino.checklog.options import ambiguous
 from casino.refusals import Invalid
 from games.baccarat import BANKER, PLAYER
@@ -119,12 +126,7 @@ def _unnamed(columns: Columns) -> CardColumns | None:
 def _holds(columns: Columns, at: int, sizes: range) -> bool:
     glued = is_glued(columns.texts(at))
 
-    def fits(text: str) -> bool:
-        if sizes.start > 3 and (hands := split_hands(text)):
-            return count_cards(hands[0]) + count_cards(hands[1]) in sizes
-        return count_cards(unglue(text) if glued else text) in sizes
-
-    return columns.mostly(at, fits)
+    return columns.mostly(at, lambda text: count_coup(unglue(text) if glued else text) in sizes)
 
 
 def _like_a_date(text: str) -> bool:

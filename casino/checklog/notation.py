@@ -86,6 +86,12 @@ def count_cards(text: str) -> int:
     return len(faces) if all(face.number <= 14 for face in faces) else 0
 
 
+def count_coup(text: str) -> int:
+    """The same, for a cell that may have something between its two hands."""
+    hands = split_hands(text)
+    return count_cards(hands[0]) + count_cards(hands[1]) if hands else count_cards(text)
+
+
 def is_glued(texts: Sequence[str]) -> bool:
     """Are these ranks with nothing between them, so that beside `K9` a `95` is two cards?"""
     glued = [text for text in texts if _GLUED.fullmatch(text.strip())]

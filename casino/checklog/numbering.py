@@ -28,7 +28,7 @@ def settle_numbering(columns: Columns, layout: Layout) -> tuple[Numbering, list[
         if given is None and _is_place(columns, layout, at, layout.table if by_table else None):
             place = at if place is None else place
             columns.claimed.add(at)
-            words.append(f"{columns.label(at)} as a place in a shoe, which is no round id.")
+            words.append(f"{columns.label(at)} as no round id: it recurs, like a place in a shoe.")
             continue
         columns.claimed.add(at)
         words.append(f"{columns.label(at)} as the round id{' at its table' * by_table}.")
@@ -68,4 +68,5 @@ def _recurs(columns: Columns, layout: Layout, at: int, table: int | None) -> boo
             cards = [cells[card] for card in layout.cards.all]
             key = (cells[at].strip(), "" if table is None else cells[table].strip())
             again += seen.setdefault(key, cards) != cards
-    return again >= 5 and again * 3 >= len(columns.sample)
+    constant = len(seen) == 1 and again >= 2  # such as the name of the game
+    return constant or (again >= 5 and again * 3 >= len(columns.sample))

@@ -9,7 +9,7 @@ from itertools import islice
 from casino.checklog.formats.source import MAX_COLUMNS, Broken, Row, Source
 from casino.checklog.formats.text import Text
 from casino.checklog.header_row import merit
-from casino.checklog.notation import count_cards, split_hands
+from casino.checklog.notation import count_coup
 from casino.refusals import Invalid
 
 LONGEST_ROW = 50  # lines, which a quoted note may run to
@@ -40,7 +40,7 @@ def _separator(head: str) -> str:
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         width, even = (widths.most_common(1) or [(0, 0)])[0]
         if separator == _ONE_COLUMN:
-            cards = sum(4 <= count_cards(row[0]) <= 6 or _is_two_hands(row[0]) for row in rows)
+            cards = sum(4 <= count_coup(row[0]) <= 6 for row in rows)
             return 0, cards > len(rows) / 2, 2
         # Spaces and colons lie inside cells too, so they must fit the header exactly.
         fitting = [row for row in rows[:30] if separator not in " :" or len(row) == width]
@@ -49,11 +49,6 @@ def _separator(head: str) -> str:
         return named if named > 2 and even > 1 else 0, regular > 0.5, regular
 
     return max([*_NAMES, _ONE_COLUMN], key=fitness)
-
-
-def _is_two_hands(text: str) -> bool:
-    hands = split_hands(text)
-    return hands is not None and all(2 <= count_cards(hand) <= 3 for hand in hands[:2] if hand)
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:

@@ -11,7 +11,7 @@ from casino.checklog.findings import quote
 from casino.checklog.formats.source import MAX_COLUMNS, MAX_JSON, Broken, Row, Source, too_large
 from casino.checklog.formats.text import Text
 from casino.checklog.headers import names_cards, role_of
-from casino.checklog.notation import count_cards
+from casino.checklog.notation import count_coup
 from casino.refusals import Invalid
 
 DEEPEST = 20
@@ -129,11 +129,11 @@ def _is_id(key: str) -> bool:
 
 
 def _names_its_cards(flat: Flat) -> bool:
-    return any(names_cards(key) and count_cards(text) for key, text in flat.items())
+    return any(names_cards(key) and count_coup(text) for key, text in flat.items())
 
 
 def _has_cards(flat: Flat) -> bool:
-    return _names_its_cards(flat) or any(count_cards(text) >= 4 for text in flat.values())
+    return _names_its_cards(flat) or any(count_coup(text) >= 4 for text in flat.values())
 
 
 def _marks(flat: Flat, within: str) -> Flat:

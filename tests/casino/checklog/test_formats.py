@@ -83,7 +83,10 @@ def test_json_on_one_line_says_which_record_it_means(check, value):
     "wrapping",
     ['{{"dealer": "Wen", "rounds": [{0}, {0}], "by": {{"app": 1}}}}', '{{"r1": {0}, "r2": {0}}}'],
 )
-@pytest.mark.parametrize("hand", ['{"player": "9 K", "banker": "5 2"}', '{"result": "9 9 K K"}'])
+@pytest.mark.parametrize(
+    "hand",
+    ['{"player": "9 K", "banker": "5 2"}', '{"result": "9 9 K K"}', '{"cards": "9,K | 5,2"}'],
+)
 def test_what_wraps_the_hands_in_json_is_not_taken_for_one(check, wrapping, hand):
     report = check(wrapping.format(hand), order="dealing")
     assert (report["rows"], report["clean"]) == (2, 2)

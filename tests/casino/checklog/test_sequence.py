@@ -18,6 +18,7 @@ def log(header, *starts, hands=HANDS):
         log("round", 1, 2, 3, 1, 2, 3),
         log("shoe,hand", "1,1", "1,2", "1,2"),
         log("seq", 1, 2, 2),
+        log("game", *["baccarat"] * 3),
         log("round", *[3, 2, 1] * 6),
         log("table,round_id", *(f"{table},{900 + n}" for n in range(6) for table in "XY")),
     ],
