@@ -15,6 +15,7 @@ env = Environment()
 CASINO_HOME = Path(env.text("CASINO_HOME", "var")).expanduser().resolve()
 CASINO_CURRENCY = env.text("CASINO_CURRENCY", "USD")
 CASINO_RATE_LIMIT = env.number("CASINO_RATE_LIMIT", 2_000)  # a second, for a token in one process
+CASINO_LARGE_CASH = env.number("CASINO_LARGE_CASH", 10_000)  # whole units, in a gaming day
 LEDGER_KEYS = CASINO_HOME / "keys"
 REDIS_URL = env.broker("REDIS_URL")
 
@@ -72,6 +73,7 @@ INSTALLED_APPS = [
     "casino.checkpoints",
     "casino.audit",
     "casino.disputes",
+    "casino.reports",
     "api",
 ]
 MIDDLEWARE = [

@@ -51,7 +51,7 @@ def _seats(record: Record) -> dict[str, Any]:
             "wagered": sum(ending.data["stakes"].get(str(seat), {}).values()),
             "net": ending.data["net"].get(str(seat), 0),
         }
-        for seat in ending.data["dealt_in"]
+        for seat in {*ending.data["dealt_in"], *map(int, ending.data.get("banks", ()))}
     }
 
 

@@ -74,6 +74,9 @@ class Right(Enum):
     SEE_METRICS = "read the service's metrics", SUPERVISOR, AUDITOR
     ERASE_PLAYERS = ("erase a player's details",)
 
+    SEE_REPORTS = "see reports", SUPERVISOR, AUDITOR
+    SIGN_REPORTS = "sign a shift's reports", SUPERVISOR, AUDITOR
+
 
 class Actor(Struct, frozen=True):
     role: Role

@@ -51,6 +51,7 @@ class Round(Projection):
     started_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
     wagered = models.BigIntegerField()
+    stakes = models.JSONField()  # what was wagered, by spot
     house_win = models.BigIntegerField()  # commission included
     winners = models.TextField()  # of each coup, with spaces between
 
@@ -63,7 +64,7 @@ class Round(Projection):
 
 
 class RoundSeat(Projection):
-    """A seat that was dealt in to a round that has ended."""
+    """A seat that was dealt in to a round that has ended, or that it gave a bank back to."""
 
     pk = models.CompositePrimaryKey("round", "seat")
     round = models.BigIntegerField()
@@ -71,6 +72,7 @@ class RoundSeat(Projection):
     player = models.BigIntegerField()
     shift = models.IntegerField()
     wagered = models.BigIntegerField()
+    stakes = models.JSONField()  # what was wagered, by spot
     net = models.BigIntegerField()
 
     class Meta(Projection.Meta):

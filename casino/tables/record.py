@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from casino.accounts import FLOAT
+from casino.tables.banks import banks
 from games.asks import Action
 from games.cards import UNKNOWN, parse_cards
 from games.driver import Play, Start, Status
@@ -167,7 +168,7 @@ def outcome(play: Play, *, void: bool) -> dict[str, Any]:
             wager(data["from"], Reason.ANTE.value, data["amount"])
         elif fact.type == "chips.paid" and data["reason"] == Reason.COMMISSION:
             commission += data["amount"]
-    return {
+    ended = {
         "cards": play.public_cards(),
         "net": {} if void else play.net(),
         "stakes": stakes,
@@ -176,6 +177,9 @@ def outcome(play: Play, *, void: bool) -> dict[str, Any]:
         "dealt_in": play.table.seats,
         "carried": carried_data(play.start.carried if void else play.carried()),
     }
+    if play.table.banker and (held := banks(play)):
+        ended["banks"] = {seat: {} for seat in held} if void else held
+    return ended
 
 
 def carried_data(carried: Carried) -> dict[str, Any]:

@@ -138,14 +138,16 @@ def _round_ended(table: TableStream, event: Event) -> None:
         round.clock = None
         _put_table(table, event)
     _put_round(table, event, data)
-    for seat in map(str, data["dealt_in"]):
+    for seat in dict.fromkeys([*map(str, data["dealt_in"]), *data.get("banks", ())]):
+        stakes = data["stakes"].get(seat, {})
         table.put(
             RoundSeat(
                 round=round.id,
                 seat=int(seat),
                 player=round.players[seat],
                 shift=event.shift,
-                wagered=sum(data["stakes"].get(seat, {}).values()),
+                wagered=sum(stakes.values()),
+                stakes=stakes,
                 net=data["net"].get(seat, 0),
             )
         )
@@ -180,6 +182,10 @@ def _put_table(table: TableStream, event: Event) -> None:
 
 def _put_round(table: TableStream, event: Event, outcome: dict[str, Any]) -> None:
     round = _latest(table)
+    stakes: dict[str, int] = {}
+    for spots in outcome.get("stakes", {}).values():
+        for spot, amount in spots.items():
+            stakes[spot] = stakes.get(spot, 0) + amount
     table.put(
         Round(
             id=round.id,
@@ -194,7 +200,8 @@ def _put_round(table: TableStream, event: Event, outcome: dict[str, Any]) -> Non
             corrected=round.corrected,
             started_at=round.started_at,
             ended_at=event.at if outcome else None,
-            wagered=sum([sum(spots.values()) for spots in outcome.get("stakes", {}).values()]),
+            wagered=sum(stakes.values()),
+            stakes=stakes,
             house_win=outcome.get("net", {}).get(HOUSE, 0),
             winners=" ".join(outcome.get("winners", ())),
         )

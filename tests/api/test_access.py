@@ -110,6 +110,16 @@ WHO_MAY = {
     "POST /errors/{}/recover": "MS",
     "POST /errors/{}/write-off": "MS",
     # Reports
+    "GET /reports/bank": "MSA",
+    "GET /reports/bank/series": "MSA",
+    "GET /reports/dealers": "MSA",
+    "GET /reports/bankers": "MSA",
+    "GET /reports/players": "MSA",
+    "GET /reports/exceptions": "MSA",
+    "GET /players/{}/statement": "MSCAP",
+    "GET /entries": "MSCAP",
+    "GET /shifts/{}/reports": "MSA",
+    "POST /shifts/{}/signatures": "MSA",
     # Logs from other systems
     "POST /log-checks": "MSA",
     # Operations

@@ -1,0 +1,135 @@
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
+from api.endpoint import Endpoint, operation
+from api.paging import Page
+from api.parsing import Input
+from api.routes import route
+from casino.documents.formats import FORMATS
+from casino.reports import reading, signing
+from casino.reports.bank import BankReport
+from casino.reports.bankers import BankersReport
+from casino.reports.dealers import DealersReport
+from casino.reports.entries import EntrySearch, EntryView, list_entries
+from casino.reports.exceptions import ExceptionsReport
+from casino.reports.files import Download, FileFormat
+from casino.reports.period import Asked
+from casino.reports.players import PlayersReport, Statement
+from casino.reports.series import Step, WinSeries, win_series
+from casino.reports.signing import ShiftReports, Signer
+from casino.staff.access import Actor, Right
+
+FILES = tuple(format.media_type for format in FORMATS.values())
+
+
+class ReportQuery(Asked, frozen=True):
+    format: FileFormat = "json"
+
+
+class SeriesQuery(Asked, frozen=True):
+    step: Step | None = None
+
+
+class NewSignature(Input, frozen=True):
+    """Only a manager need say in which role they sign."""
+
+    role: Signer | None = None
+
+
+class Bank(Endpoint):
+    @operation(Right.SEE_REPORTS, downloads=FILES)
+    def get(self, actor: Actor, query: ReportQuery) -> BankReport | HttpResponse:
+        """Each table's counts and win, what the house owes, and the trial balance."""
+        return _report(actor, "bank", query)
+
+
+class BankSeries(Endpoint):
+    @operation(Right.SEE_REPORTS)
+    def get(self, actor: Actor, query: SeriesQuery) -> WinSeries:
+        """Win against theoretical win, by hour, shift or gaming day."""
+        return win_series(actor=actor, asked=query, step=query.step)
+
+
+class DealersOfPeriod(Endpoint):
+    @operation(Right.SEE_REPORTS, downloads=FILES)
+    def get(self, actor: Actor, query: ReportQuery) -> DealersReport | HttpResponse:
+        """Each dealer's time, rounds, win, errors and tips."""
+        return _report(actor, "dealers", query)
+
+
+class BankersOfPeriod(Endpoint):
+    @operation(Right.SEE_REPORTS, downloads=FILES)
+    def get(self, actor: Actor, query: ReportQuery) -> BankersReport | HttpResponse:
+        """Each bank that a player held."""
+        return _report(actor, "bankers", query)
+
+
+class PlayersOfPeriod(Endpoint):
+    @operation(Right.SEE_REPORTS, downloads=FILES)
+    def get(self, actor: Actor, query: ReportQuery) -> PlayersReport | HttpResponse:
+        """Each player's wallet from opening to closing balance, and their play."""
+        return _report(actor, "players", query)
+
+
+class ExceptionsOfPeriod(Endpoint):
+    @operation(Right.SEE_REPORTS, downloads=FILES)
+    def get(self, actor: Actor, query: ReportQuery) -> ExceptionsReport | HttpResponse:
+        """Voids, adjustments, counts that differ, large cash, and all else to look into."""
+        return _report(actor, "exceptions", query)
+
+
+class PlayerStatement(Endpoint):
+    @operation(Right.SEE_WALLET, downloads=FILES)
+    def get(self, actor: Actor, player: int, query: ReportQuery) -> Statement | HttpResponse:
+        """One player's wallet, line by line, and their play. A player sees only their own."""
+        file = reading.statement_file(actor=actor, player=player, asked=query, format=query.format)
+        return _send(file, query.format)
+
+
+class Entries(Endpoint):
+    @operation(Right.SEE_WALLET)
+    def get(self, actor: Actor, query: EntrySearch) -> Page[EntryView]:
+        """List the rounds and events behind a figure: this is where a report's links lead.
+
+        Players and cashiers may follow only the links of a statement.
+        """
+        found = list_entries(actor=actor, search=query)
+        return Page(found.results, found.after)
+
+
+class ReportsOfShift(Endpoint):
+    @operation(Right.SEE_REPORTS)
+    def get(self, actor: Actor, shift: int) -> ShiftReports:
+        """See whether a shift's reports are stored, their hashes, and who has signed them."""
+        return signing.shift_reports(actor=actor, shift=shift)
+
+
+class Signatures(Endpoint):
+    @operation(Right.SIGN_REPORTS, status=201, example={"role": "supervisor"})
+    def post(self, actor: Actor, shift: int, body: NewSignature) -> ShiftReports:
+        """Sign a shift's stored reports. It takes a supervisor, and another person as auditor."""
+        return signing.sign_reports(actor=actor, shift=shift, role=body.role)
+
+
+def _report(actor: Actor, kind: str, query: ReportQuery) -> HttpResponse:
+    file = reading.report_file(actor=actor, kind=kind, asked=query, format=query.format)
+    return _send(file, query.format)
+
+
+def _send(file: Download, format: FileFormat) -> HttpResponse:
+    disposition = content_disposition_header(format != "json", file.name) or ""
+    return HttpResponse(file.content, file.media_type, headers={"Content-Disposition": disposition})
+
+
+routes = [
+    route("reports/bank", Bank),
+    route("reports/bank/series", BankSeries),
+    route("reports/dealers", DealersOfPeriod),
+    route("reports/bankers", BankersOfPeriod),
+    route("reports/players", PlayersOfPeriod),
+    route("reports/exceptions", ExceptionsOfPeriod),
+    route("players/<id:player>/statement", PlayerStatement),
+    route("entries", Entries),
+    route("shifts/<id:shift>/reports", ReportsOfShift),
+    route("shifts/<id:shift>/signatures", Signatures),
+]

@@ -1,0 +1,117 @@
+"""Storing a closed shift's reports, once, and checking them against their hashes ever after."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from django.conf import settings
+from django.db.models import Min, QuerySet
+
+from casino.refusals import Conflict, TooLarge
+from casino.reports.files import FILE_FORMATS, render
+from casino.reports.kinds import KINDS
+from casino.reports.models import ReportFile, ReportSet
+from casino.reports.period import Asked, find_period
+from casino.reports.stream import REPORTS
+from casino.shifts.models import Shift
+from casino.staff.access import SYSTEM
+from casino.tables.parts import tables_behind
+from ledger.commands import command
+from ledger.database import snapshot
+from ledger.errors import Damaged
+from ledger.events import canonical, parse_event
+from ledger.reading import read_event, stored_batches
+
+
+def shifts_to_store() -> QuerySet[Shift]:
+    """Shifts that have ended, that no table is still in, and whose reports are not stored."""
+    with snapshot():
+        latest = Shift.objects.latest("id").id
+        earliest_open = tables_behind().aggregate(shift=Min("shift", default=latest))["shift"]
+    closed = Shift.objects.filter(id__lt=earliest_open)
+    return closed.exclude(id__in=ReportSet.objects.values("id")).order_by("id")
+
+
+def store_reports(shift: int) -> None:
+    """The files and the event with their hashes are one transaction: there is one set or none."""
+    if not shifts_to_store().filter(id=shift).exists():
+        return
+    files = make_files(shift)  # slow, and so before the lock
+    hashes = {name: sha256(content).hexdigest() for name, content in files.items()}
+    with command(SYSTEM.ref) as doing:
+        reports = doing.lock(REPORTS)
+        if ReportSet.objects.filter(id=shift).exists():
+            return
+        for name, content in files.items():
+            ReportFile.objects.create(shift=shift, name=name, content=content)
+        hash = sha256(canonical(hashes).encode()).hexdigest()
+        reports.append("reports.stored", {"shift": shift, "hash": hash, "files": hashes})
+        _copy(shift, files)  # before the commit, after which nothing would try again
+
+
+def make_files(shift: int) -> dict[str, bytes]:
+    with snapshot():
+        period = find_period(Asked(shift=shift))
+        reports = [(kind, kind.report(period, provisional=False)) for kind in KINDS.values()]
+    files = {}
+    for kind, report in reports:
+        for format in FILE_FORMATS:
+            with suppress(TooLarge):  # JSON and CSV hold any number of rows
+                files[f"{kind.name}.{format}"] = render(kind, report, format)
+    return files
+
+
+def recorded_hashes(stored: ReportSet) -> dict[str, str]:
+    """By file name, from the event itself."""
+    event = read_event(REPORTS.id(), stored.stored_seq)
+    if event is None or event.type != "reports.stored" or event.data["shift"] != stored.id:
+        raise Damaged(f"the event that stored the reports of shift {stored.id} is lost")
+    return dict(event.data["files"])
+
+
+def stored_file(stored: ReportSet, name: str) -> bytes | None:
+    """None if the report was too large for that format."""
+    hash = recorded_hashes(stored).get(name)
+    return None if hash is None else checked_file(stored.id, name, hash)
+
+
+def checked_file(shift: int, name: str, hash: str) -> bytes:
+    file = ReportFile.objects.filter(shift=shift, name=name).first()
+    content = file.content if file else b""
+    content = content.encode() if isinstance(content, str) else bytes(content)
+    if sha256(content).hexdigest() != hash:
+        raise Conflict(
+            "report_altered",
+            f"The stored {name} of shift {shift} is "
+            f"{'not the file whose hash was recorded' if file else 'missing'}. "
+            "Restore it from a backup.",
+        )
+    return content
+
+
+def altered_reports() -> Iterator[tuple[int, str]]:
+    """What is wrong with any stored file, with the seq of its event. It trusts no projection."""
+    for batch in stored_batches(REPORTS.id()):
+        for seq, text, *_ in batch:
+            with suppress(Damaged):  # which the check of the chain reports
+                event = parse_event(text)
+                files = event.data.get("files", {}) if event.type == "reports.stored" else {}
+                for name, hash in files.items():
+                    try:
+                        checked_file(event.data["shift"], name, hash)
+                    except Conflict as altered:
+                        yield seq, altered.detail
+
+
+def copy_folder(shift: int) -> Path:
+    return Path(settings.CASINO_HOME) / "reports" / f"shift-{shift}"
+
+
+def _copy(shift: int, files: dict[str, bytes]) -> None:
+    folder = copy_folder(shift)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        draft = folder / f".{name}"
+        draft.write_bytes(content)
+        draft.replace(folder / name)

@@ -1,0 +1,91 @@
+"""What the house owes, and the trial balance."""
+
+from collections import Counter
+
+import msgspec
+from django.db.models import OuterRef, Subquery, Sum
+from msgspec import Struct
+
+from casino.accounts import CHIPS_OUTSTANDING
+from casino.reports.chart import ACCOUNTS, POTS, STACKS, WALLETS, by_kind
+from casino.reports.figures import Figure
+from casino.reports.links import Links, links
+from casino.reports.models import Entry, Standing
+from ledger.models import Head, Wallet
+
+
+class Owed(Struct):
+    """As the period ended. `stacks` includes stakes that are still to be decided."""
+
+    wallets: int
+    stacks: int
+    pots: int
+    chips_outstanding: int
+    total: int
+    links: Links
+
+
+class AccountLine(Struct):
+    """A balance above zero is a credit, and one below is a debit."""
+
+    account: str
+    opening: int
+    change: int
+    closing: int
+    links: Links
+
+
+class TrialBalance(Struct):
+    rows: list[AccountLine]
+    debits: int
+    credits: int
+
+
+def trial_balance(shifts: tuple[int, int]) -> TrialBalance:
+    first, last = shifts
+    opening, closing = balances_after(first - 1), balances_after(last)
+    rows = [
+        AccountLine(
+            account,
+            opening[account],
+            closing[account] - opening[account],
+            closing[account],
+            balance_links(figure, shifts) | links({"change": figure}, shifts),
+        )
+        for account, figure in ACCOUNTS.items()
+    ]
+    debits = sum(max(-balance, 0) for balance in closing.values())
+    return TrialBalance(rows, debits, sum(max(balance, 0) for balance in closing.values()))
+
+
+def owed(balance: TrialBalance) -> Owed:
+    kinds = (WALLETS, STACKS, POTS, CHIPS_OUTSTANDING)
+    lines = {line.account: line for line in balance.rows if line.account in kinds}
+    amounts = {kind: line.closing for kind, line in lines.items()}
+    behind = {kind: line.links["closing"] for kind, line in lines.items()}
+    return Owed(**amounts, total=sum(amounts.values()), links=behind)
+
+
+def balance_links(account: Figure, shifts: tuple[int, int], **about: int) -> dict[str, str]:
+    first, last = shifts
+    earlier = links({"opening": account}, (1, first - 1), **about) if first > 1 else {}
+    return earlier | links({"closing": account}, (1, last), **about)
+
+
+def balances_after(shift: int) -> Counter[str]:
+    """Each stream's accounts as it left the shift, or as they stand if it has not.
+
+    Wallets are reckoned back from their own balances, so a trial balance that sums to zero
+    says that they agree with the streams.
+    """
+    left = Standing.objects.filter(stream=OuterRef("stream"), shift__lte=shift).order_by("-shift")
+    heads = Head.objects.annotate(left=Subquery(left.values("balances")[:1]))
+    balances: Counter[str] = Counter()
+    for reached, now, then in heads.values_list("shift", "balances", "left"):
+        balances.update(by_kind(msgspec.json.decode(now)) if reached <= shift else then or {})
+    since = Entry.objects.filter(shift__gt=shift, figure=Figure.ACCOUNT_WALLETS.value)
+    balances[WALLETS] = (
+        Wallet.objects.aggregate(sum=Sum("balance", default=0))["sum"]
+        - since.aggregate(sum=Sum("amount", default=0))["sum"]
+    )
+    return balances

@@ -1,0 +1,98 @@
+"""The bank report: each table's win, reckoned once by its counts and once by its rounds."""
+
+from itertools import groupby
+from typing import Any
+
+from msgspec import Struct
+
+from casino.reports.balances import Owed, TrialBalance, owed, trial_balance
+from casino.reports.books import Books, added
+from casino.reports.figures import Figure, Sums, ratio
+from casino.reports.links import Links, links, named
+from casino.reports.report import Heading, Report, columns_of
+
+BASIS_POINTS = 10_000
+
+COLUMNS = named(
+    *(Figure.OPENER, Figure.FILLS, Figure.CREDITS, Figure.DROP, Figure.TRANSFERS_OUT),
+    *(Figure.CLOSER, Figure.COUNT_WIN, Figure.LEDGER_WIN, Figure.OVER_SHORT),
+    *(Figure.ROUNDS, Figure.WAGERED, Figure.THEORETICAL_WIN),
+)
+
+
+class BankFigures(Struct, kw_only=True):
+    """`hold_bp` is null with no drop, and `theoretical_win` where the house does not bank."""
+
+    opener: int
+    fills: int
+    credits: int
+    drop: int
+    transfers_out: int
+    closer: int
+    count_win: int
+    ledger_win: int
+    over_short: int
+    rounds: int
+    wagered: int
+    hold_bp: int | None
+    theoretical_win: int | None
+
+
+class BankRow(BankFigures):
+    table: int
+    game: str
+    links: Links
+
+
+class GameSubtotal(BankFigures):
+    game: str
+
+
+class BankReport(Report):
+    """`links` are those of the totals."""
+
+    rows: list[BankRow]
+    games: list[GameSubtotal]
+    totals: BankFigures
+    links: Links
+    owed: Owed
+    trial_balance: TrialBalance
+
+
+def bank_report(heading: Heading, books: Books) -> BankReport:
+    sums = {table: each for (table,), each in books.tally(["table"], COLUMNS.values()).items()}
+    for table in books.edges:
+        sums[table].setdefault(Figure.THEORETICAL_WIN, 0)
+    game_of = {table: books.tables[table].state.game_id for table in sums}
+    tables = sorted(sums, key=lambda table: (game_of[table], table))
+    balance = trial_balance(books.shifts)
+    return BankReport(
+        *heading,
+        rows=[
+            BankRow(
+                table,
+                game_of[table],
+                links(COLUMNS, books.shifts, table=table),
+                **_figures(sums[table]),
+            )
+            for table in tables
+        ],
+        games=[
+            GameSubtotal(game, **_figures(added([sums[table] for table in playing])))
+            for game, playing in groupby(tables, game_of.__getitem__)
+        ],
+        totals=BankFigures(**_figures(added(sums.values()))),
+        links=links(COLUMNS, books.shifts),
+        owed=owed(balance),
+        trial_balance=balance,
+    )
+
+
+def _figures(sums: Sums) -> dict[str, Any]:
+    figures = columns_of(sums, COLUMNS)
+    return figures | {
+        # Not the counts' own word for it: a difference that nobody recorded must show too.
+        "over_short": figures["count_win"] - figures["ledger_win"],
+        "hold_bp": ratio(figures["count_win"] * BASIS_POINTS, figures["drop"]),
+        "theoretical_win": sums.get(Figure.THEORETICAL_WIN),
+    }

@@ -1,0 +1,183 @@
+"""Where each figure is written, and its sums over a run of shifts.
+
+A report and the list of entries behind it both read these definitions, so they cannot differ.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Sum, When
+from django.db.models.expressions import Combinable
+
+from casino.accounts import FLOAT
+from casino.reports.figures import Figure, parts_of
+from casino.reports.models import BankMove, Entry, Presence
+from casino.reports.stream import time_spent
+from casino.reports.theory import Edges, expected, rounded, stake_sums, table_edges
+from casino.tables.models import Round, RoundSeat
+from casino.tables.record import ROUNDS_A_TABLE
+from casino.tables.state import TABLE, TableState
+from ledger.events import parse_event
+from ledger.models import Head, StoredEvent
+from ledger.streams import Stream
+
+Tally = defaultdict[tuple[Any, ...], Counter[Figure]]
+
+
+@dataclass(frozen=True)
+class Book:
+    """Rows that each add an amount to some figures."""
+
+    model: type[Any]
+    amounts: Mapping[Figure, Combinable]
+    person: str  # "dealer" or "player"
+    theoretical: Figure | None = None
+    derived: Mapping[str, Combinable] = field(default_factory=dict)
+
+    def rows(self, shifts: tuple[int, int]) -> QuerySet[Any]:
+        rows: QuerySet[Any] = self.model.objects.annotate(**self.derived)
+        return rows.filter(shift__range=shifts)
+
+
+def _one_if(condition: Q) -> Case:
+    return Case(When(condition, then=1), default=0)
+
+
+ROUNDS = Book(
+    Round,
+    {
+        Figure.ROUNDS: _one_if(Q(status="settled")),
+        Figure.VOIDS: _one_if(Q(status="void")),
+        Figure.WAGERED: F("wagered"),
+        Figure.ROUND_WIN: F("house_win"),
+    },
+    "dealer",
+    Figure.THEORETICAL_WIN,
+)
+SEATS = Book(
+    RoundSeat,
+    {
+        Figure.PLAYER_ROUNDS: _one_if(~Q(wagered=0, net=0)),
+        Figure.PLAYER_WAGERED: F("wagered"),
+        Figure.PLAYER_NET: F("net"),
+    },
+    "player",
+    Figure.PLAYER_THEORETICAL,
+    {"table": F("round") / ROUNDS_A_TABLE},
+)
+BANK_FIGURES = (Figure.PUT_UP, Figure.COUPS, Figure.WON, Figure.COMMISSION, Figure.TAKEN_OUT)
+BANKS = Book(BankMove, {figure: F(figure.value) for figure in BANK_FIGURES}, "player")
+BOOKS = (ROUNDS, SEATS, BANKS)
+
+
+class Books:
+    """The floor's figures for some shifts. Read them within one snapshot."""
+
+    def __init__(self, shifts: tuple[int, int], **about: int) -> None:
+        """`about` narrows them to one table, dealer or player."""
+        self.shifts = shifts
+        self.about = about
+
+    def tally(self, by: Sequence[str], figures: Collection[Figure]) -> Tally:
+        """A query for each book that the figures are in, whatever the number of rounds."""
+        wanted = {part for figure in figures for part in parts_of(figure)}
+        sums: Tally = defaultdict(Counter)
+        for row in self.journal(wanted).values(*by, "figure").annotate(sum=Sum("amount")):
+            sums[tuple(row[key] for key in by)][Figure(row["figure"])] += row["sum"]
+        for entry in self.unfinished:
+            if entry.figure in wanted:
+                sums[tuple(getattr(entry, key) for key in by)][Figure(entry.figure)] += entry.amount
+        for book in BOOKS:
+            if wanted & {*book.amounts, book.theoretical}:
+                for row, amounts in self.cells(book, wanted):
+                    sums[tuple(row[key] for key in by)].update(amounts)
+        return sums
+
+    def cells(
+        self, book: Book, wanted: Collection[Figure], **finer: Combinable
+    ) -> Iterator[tuple[dict[str, Any], dict[Figure, int]]]:
+        """Sums for each shift, table and person.
+
+        Theoretical win is rounded in each of these, so that shifts add up to days, and dealers to
+        tables, to the last minor unit.
+        """
+        theoretical = book.theoretical if book.theoretical in wanted else None
+        edges = self.edges if theoretical else {}
+        spots = stake_sums({spot for table in edges.values() for spot in table})
+        amounts = {figure: amount for figure, amount in book.amounts.items() if figure in wanted}
+        sums = {f"of_{figure}": Sum(amount) for figure, amount in amounts.items()}
+        sums |= {f"on_{spot}": staked for spot, staked in spots.items()}
+        rows = book.rows(self.shifts).filter(**self.about)
+        for row in rows.values("shift", "table", book.person, **finer).annotate(**sums):
+            found = {figure: row[f"of_{figure}"] for figure in amounts}
+            if theoretical and row["table"] in edges:
+                stakes = {spot: row[f"on_{spot}"] for spot in spots}
+                found[theoretical] = rounded(expected(edges[row["table"]], stakes))
+            yield row, found
+
+    def journal(self, figures: Collection[Figure]) -> QuerySet[Entry]:
+        names = sorted(figure.value for figure in figures)
+        return Entry.objects.filter(shift__range=self.shifts, figure__in=names, **self.about)
+
+    @cached_property
+    def edges(self) -> dict[int, Edges]:
+        """Of each table that was open, and that the house banks."""
+        opened = Entry.objects.filter(shift__range=self.shifts, figure=Figure.OPENER.value)
+        tables = opened.values_list("table", flat=True).distinct()
+        found = {id: table_edges(self.tables[id].state) for id in tables if id}
+        return {id: edges for id, edges in found.items() if edges is not None}
+
+    @cached_property
+    def tables(self) -> dict[int, Stream[TableState]]:
+        return {table.state.id: table for table, _ in self._heads}
+
+    @cached_property
+    def unfinished(self) -> list[Entry]:
+        """What each open part would enter if it closed at its table's latest event."""
+        first, last = self.shifts
+        open_tables = {
+            table.id: (table, at)
+            for table, at in self._heads
+            if table.state.is_open and first <= table.shift <= last
+        }
+        entries: list[Entry] = []
+
+        def add(stream: str, figure: Figure, amount: int, about: dict[str, int | None]) -> None:
+            table, at = open_tables[stream]
+            where = {"stream": stream, "seq": table.seq + 1, "line": len(entries) + 1}
+            part = {"table": table.state.id, "shift": table.shift, "at": at, "type": "part.open"}
+            entries.append(Entry(figure=figure.value, amount=amount, **where, **part, **about))
+
+        for stream, (table, _) in open_tables.items():
+            add(stream, Figure.CLOSER, table.balance(FLOAT), {})
+        for there in Presence.objects.filter(person__isnull=False).order_by("stream", "seat"):
+            if there.stream in open_tables:
+                add(there.stream, *time_spent(there, open_tables[there.stream][1]))
+        return [
+            entry
+            for entry in entries
+            if all(getattr(entry, key) == value for key, value in self.about.items())
+        ]
+
+    @cached_property
+    def _heads(self) -> list[tuple[Stream[TableState], datetime]]:
+        latest = StoredEvent.objects.filter(stream=OuterRef("stream"), seq=OuterRef("seq"))
+        heads = Head.objects.filter(stream__startswith=f"{TABLE.name}-").order_by("stream")
+        tables = []
+        for head in heads.annotate(latest=Subquery(latest.values("text"))):
+            table = Stream(TABLE, head.stream)
+            table.load(head.seq, head.hash, head.shift, head.balances, head.state)
+            tables.append((table, parse_event(head.latest).at))
+        return tables
+
+
+def added(sums: Collection[Counter[Figure]]) -> Counter[Figure]:
+    """Unlike `sum`, it keeps what is zero or less."""
+    whole: Counter[Figure] = Counter()
+    for each in sums:
+        whole.update(each)
+    return whole

@@ -1,0 +1,157 @@
+"""The rounds and events behind a figure. Their amounts add up to it."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated, Any
+
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Value
+from msgspec import Meta, Struct
+
+from casino.inputs import Id, given
+from casino.refusals import Forbidden, Invalid
+from casino.reports.books import BANKS, ROUNDS, SEATS, Book, Books
+from casino.reports.figures import Figure, parts_of
+from casino.reports.links import OF_A_STATEMENT
+from casino.reports.models import Entry
+from casino.reports.theory import expected, rounded
+from casino.staff.access import Actor, Right
+from casino.tables.models import Round
+from ledger.database import snapshot
+from ledger.events import MAX_INTEGER
+
+EXACT_PLACES = 6
+
+Cursor = Annotated[str, Meta(pattern=r"^[a-z]+(-[0-9]{1,15})?\.[0-9]{1,15}\.[0-9]{1,9}$")]
+
+
+class EntrySearch(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """What a link in a report holds. `first_seq` and `last_seq` are of a table's events."""
+
+    figure: Figure
+    first_shift: Id
+    last_shift: Id
+    table: Id | None = None
+    dealer: Id | None = None
+    player: Id | None = None
+    first_seq: Id = 1
+    last_seq: Id = MAX_INTEGER
+    after: Cursor | None = None
+    limit: Annotated[int, Meta(ge=1, le=1_000)] = 100
+
+
+class EntryView(Struct, kw_only=True):
+    """What event `seq` of `stream` added to a figure; for a round, that is its last event.
+
+    `figure` is the part of a compound figure that it belongs to. `exact` is a round's theoretical
+    win before rounding. The type `part.open` stands for a part that has not closed yet.
+    """
+
+    stream: str
+    seq: int
+    line: int
+    type: str
+    at: datetime
+    shift: int
+    figure: Figure
+    amount: int
+    exact: Decimal | None = None
+    table: int | None
+    round: int | None
+    dealer: int | None = None
+    player: int | None = None
+
+    @property
+    def place(self) -> tuple[str, int, int]:
+        return self.stream, self.seq, self.line
+
+
+class Entries(Struct):
+    """`after` is the cursor of the next page, if there is one."""
+
+    results: list[EntryView]
+    after: str | None
+
+
+_SHOWN = ("stream", "seq", "line", "type", "at", "shift", "table", "round")
+_ENDED_AT = Subquery(Round.objects.filter(id=OuterRef("round")).values("ended_at"))
+_DESCRIBED: list[tuple[Book, dict[str, Any]]] = [
+    (ROUNDS, {"line": Value(0), "at": F("ended_at"), "round": F("id")}),
+    (SEATS, {"line": F("seat"), "at": _ENDED_AT}),
+    (BANKS, {"line": F("seat")}),
+]
+
+
+def list_entries(*, actor: Actor, search: EntrySearch) -> Entries:
+    _require_sight(actor, search)
+    about: dict[str, Any] = given(table=search.table, dealer=search.dealer, player=search.player)
+    books, parts = Books((search.first_shift, search.last_shift), **about), parts_of(search.figure)
+    with snapshot():
+        journal = [*_page(books.journal(parts), search), *books.unfinished]
+        found = [_view(entry) for entry in journal if entry.figure in parts]
+        for book, described in _DESCRIBED:
+            for figure in parts.keys() & {*book.amounts, book.theoretical}:
+                found += _from_book(books, book, figure, described, search)
+    found = sorted((each for each in found if _wanted(each, search)), key=lambda each: each.place)
+    for entry in found:
+        entry.amount *= parts[entry.figure]
+    results = found[: search.limit]
+    more = len(found) > search.limit
+    return Entries(results, ".".join(map(str, results[-1].place)) if more else None)
+
+
+def _require_sight(actor: Actor, search: EntrySearch) -> None:
+    if actor.may(Right.SEE_REPORTS):
+        return
+    actor.require(Right.SEE_WALLET)
+    if search.player is None or search.figure not in OF_A_STATEMENT:
+        raise Forbidden(f"The {actor.role} role may see only the figures of a player's statement.")
+    actor.require_own(search.player, "statement")
+
+
+def _from_book(
+    books: Books, book: Book, figure: Figure, described: dict[str, Any], search: EntrySearch
+) -> Iterator[EntryView]:
+    if other := books.about.keys() - {"table", book.person}:
+        raise Invalid("invalid_field", f"`{figure}` is not kept by {min(other)}.", field=min(other))
+    rows = book.rows(books.shifts).filter(**books.about).annotate(**described)
+    shown = [name for name in _SHOWN if name != "type"] + [book.person]
+    if figure is book.theoretical:
+        rows = rows.filter(table__in=books.edges, wagered__gt=0).values(*shown, "stakes")
+    else:
+        rows = rows.annotate(amount=book.amounts[figure]).exclude(amount=0).values(*shown, "amount")
+    for row in _page(rows, search):
+        if figure is book.theoretical:
+            exact = expected(books.edges[row["table"]], row.pop("stakes"))
+            row |= {"amount": rounded(exact), "exact": _decimal(exact)}
+        ending = "round.voided" if figure is Figure.VOIDS else "round.settled"
+        yield EntryView(**row, figure=figure, type=ending if row["round"] else "pot.shared")
+
+
+def _page(rows: QuerySet[Any, Any], search: EntrySearch) -> list[Any]:
+    rows = rows.filter(seq__range=(search.first_seq, search.last_seq))
+    if search.after:
+        stream, seq, line = _place(search.after)
+        later = Q(seq__gt=seq) | Q(seq=seq, line__gt=line)
+        rows = rows.filter(Q(stream__gt=stream) | Q(later, stream=stream))
+    return list(rows.order_by("stream", "seq", "line")[: search.limit + 1])
+
+
+def _wanted(entry: EntryView, search: EntrySearch) -> bool:
+    later = search.after is None or entry.place > _place(search.after)
+    return later and search.first_seq <= entry.seq <= search.last_seq
+
+
+def _place(cursor: str) -> tuple[str, int, int]:
+    stream, seq, line = cursor.split(".")
+    return stream, int(seq), int(line)
+
+
+def _view(entry: Entry) -> EntryView:
+    shown = {name: getattr(entry, name) for name in (*_SHOWN, "amount", "dealer", "player")}
+    return EntryView(**shown, figure=Figure(entry.figure))
+
+
+def _decimal(exact: Fraction) -> Decimal:
+    return Decimal(f"{rounded(exact * 10**EXACT_PLACES)}e-{EXACT_PLACES}")

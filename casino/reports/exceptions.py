@@ -1,0 +1,186 @@
+"""The exceptions report: whatever someone should look into."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Annotated, Any, Literal, get_args
+
+from django.conf import settings
+from django.db.models import Max, OuterRef, Q, Subquery, Sum
+from msgspec import Meta, Struct
+
+from casino.audit.models import RecordedFinding
+from casino.disputes.models import Dispute
+from casino.reports.books import Books
+from casino.reports.figures import Figure
+from casino.reports.links import API, links
+from casino.reports.models import Entry, Incident
+from casino.reports.report import Heading, Report
+from casino.shifts.founding import floor_currency
+from casino.shifts.models import Shift
+from casino.tables.models import Round
+
+ExceptionKind = Literal[
+    "void",
+    "correction",
+    "adjustment",
+    "over_short",
+    "shoe_retired_early",
+    "card_accepted",
+    "open_dispute",
+    "audit_finding",
+    "excess_redemption",
+    "large_cash_in",
+    "large_cash_out",
+]
+
+_ROUND_SHIFT = Subquery(Round.objects.filter(id=OuterRef("round")).values("shift"))
+
+
+class ExceptionRow(Struct, kw_only=True):
+    """`member` recorded it. `round_shift` is the shift of its round, which may be an older one."""
+
+    kind: ExceptionKind
+    at: datetime
+    shift: int
+    table: int | None = None
+    round: int | None = None
+    round_shift: int | None = None
+    player: int | None = None
+    member: int | None = None
+    amount: int | None = None
+    detail: str
+    links: Annotated[dict[str, str], Meta(description="To its event, round, or entries.")]
+
+
+class ExceptionCount(Struct):
+    kind: ExceptionKind
+    count: int
+    amount: int | None
+
+
+class ExceptionTotals(Struct):
+    """Amounts of different kinds are not added together."""
+
+    count: int
+
+
+class ExceptionsReport(Report):
+    """`large_cash` is the sum in a gaming day above which cash is listed."""
+
+    rows: list[ExceptionRow]
+    kinds: list[ExceptionCount]
+    totals: ExceptionTotals
+    large_cash: int
+
+
+def exceptions_report(heading: Heading, books: Books) -> ExceptionsReport:
+    threshold = settings.CASINO_LARGE_CASH * 10 ** floor_currency().decimals
+    found = [
+        *_incidents(books),
+        *_open_disputes(books),
+        *_findings(books),
+        *_excess_redemptions(books),
+        *_large_cash(books, threshold),
+    ]
+    rows = sorted(found, key=lambda row: (row.at, row.kind, row.table or 0, row.player or 0))
+    kinds = []
+    for kind in get_args(ExceptionKind):
+        amounts = [row.amount for row in rows if row.kind == kind]
+        known = [amount for amount in amounts if amount is not None]
+        kinds.append(ExceptionCount(kind, len(amounts), sum(known) if known else None))
+    return ExceptionsReport(*heading, rows, kinds, ExceptionTotals(len(rows)), threshold)
+
+
+def _incidents(books: Books) -> Iterator[ExceptionRow]:
+    incidents = Incident.objects.filter(shift__range=books.shifts).order_by("stream", "seq")
+    shown = [name for name in ExceptionRow.__struct_fields__ if name != "links"]
+    for row in incidents.annotate(round_shift=_ROUND_SHIFT).values("seq", *shown):
+        behind = _links_to(row["table"], row.pop("seq"), row["round"])
+        yield ExceptionRow(**row, links=behind)
+
+
+def _open_disputes(books: Books) -> Iterator[ExceptionRow]:
+    """Those that were open as the period ended, whenever they were raised."""
+    last = books.shifts[1]
+    waiting = Dispute.objects.filter(Q(status="open") | Q(ruled_shift__gt=last), shift__lte=last)
+    for dispute in waiting.order_by("id"):
+        yield ExceptionRow(
+            kind="open_dispute",
+            at=dispute.raised_at,
+            shift=dispute.shift,
+            table=dispute.table,
+            round=dispute.round,
+            round_shift=dispute.round_shift,
+            player=dispute.player,
+            detail=f"Dispute {dispute.id}: {dispute.claim}",
+            links={"dispute": f"{API}/disputes/{dispute.id}"}
+            | _links_to(None, None, dispute.round),
+        )
+
+
+def _findings(books: Books) -> Iterator[ExceptionRow]:
+    findings = RecordedFinding.objects.filter(shift__range=books.shifts).order_by("id")
+    shown = ("at", "shift", "table", "round", "round_shift", "detail")
+    for row in findings.annotate(round_shift=_ROUND_SHIFT).values("event_seq", *shown):
+        behind = _links_to(row["table"], row.pop("event_seq"), row["round"])
+        yield ExceptionRow(kind="audit_finding", **row, links=behind)
+
+
+def _excess_redemptions(books: Books) -> Iterator[ExceptionRow]:
+    """Players who brought chips in the period, and have now brought more than they ever took."""
+    first, last = books.shifts
+    figure = Figure.ACCOUNT_CHIPS_OUTSTANDING
+    brought = Q(shift__gte=first, amount__lt=0)
+    bringers = books.journal([figure]).filter(brought).values("player")
+    chips = Entry.objects.filter(figure=figure.value, player__in=bringers, shift__lte=last)
+    latest = {"last_at": Max("at", filter=brought), "last_shift": Max("shift", filter=brought)}
+    rows: Any = chips.values("player").annotate(out=Sum("amount"), **latest)
+    for row in rows.filter(out__lt=0):
+        yield ExceptionRow(
+            kind="excess_redemption",
+            at=row["last_at"],
+            shift=row["last_shift"],
+            player=row["player"],
+            amount=row["out"],
+            detail="More chips have been redeemed or played than this player took away.",
+            links=links({"amount": figure}, (1, last), player=row["player"]),
+        )
+
+
+def _large_cash(books: Books, threshold: int) -> Iterator[ExceptionRow]:
+    """Cash in and cash out are each added up over the gaming day so far, and never netted."""
+    first, last = books.shifts
+    first_day = Shift.objects.filter(id=first).values("day")
+    shifts = Shift.objects.filter(Q(id__gte=first) | Q(day=Subquery(first_day)), id__lte=last)
+    day_of = dict(shifts.order_by("id").values_list("id", "day"))
+    day_began = {day: shift for shift, day in reversed(day_of.items())}
+    cash = Books((min(day_of), last)).journal([Figure.CASH_IN, Figure.CASH_OUT])
+    by_shift = cash.filter(shift__in=shifts.values("id")).values_list("shift", "player", "figure")
+    so_far: Counter[tuple[int, int | None, str]] = Counter()
+    large = {}
+    for shift, player, figure, amount, at in by_shift.annotate(Sum("amount"), Max("at")).order_by(
+        "shift"
+    ):
+        began = day_began[day_of[shift]]
+        key = began, player, figure
+        so_far[key] += amount
+        if player and so_far[key] > threshold and shift >= first:
+            inward = figure == Figure.CASH_IN
+            large[key] = ExceptionRow(
+                kind="large_cash_in" if inward else "large_cash_out",
+                at=at,
+                shift=shift,
+                player=player,
+                amount=so_far[key],
+                detail=f"All cash {'in' if inward else 'out'} on gaming day {day_of[shift]}.",
+                links=links({"amount": Figure(figure)}, (began, shift), player=player),
+            )
+    yield from large.values()
+
+
+def _links_to(table: int | None, seq: int | None, round: int | None) -> dict[str, str]:
+    behind = {"round": f"{API}/rounds/{round}"} if round else {}
+    if table and seq:
+        behind["event"] = f"{API}/tables/{table}/events?after={seq - 1}&limit=1"
+    return behind

@@ -1,0 +1,110 @@
+"""The figures that reports add up, and how the compound ones are made of the plain ones."""
+
+from collections.abc import Mapping
+from enum import StrEnum, auto
+
+
+class Figure(StrEnum):
+    # A table's count
+    OPENER = auto()
+    FILLS = auto()
+    CREDITS = auto()
+    DROP = auto()
+    TRANSFERS_OUT = auto()
+    CLOSER = auto()
+    COUNT_WIN = auto()
+    OVER_SHORT = auto()
+    # Play
+    ROUNDS = auto()
+    VOIDS = auto()
+    WAGERED = auto()
+    ROUND_WIN = auto()
+    ADJUSTMENTS = auto()
+    LEDGER_WIN = auto()
+    THEORETICAL_WIN = auto()
+    # Dealers
+    SECONDS_ON_TABLE = auto()
+    ERRORS = auto()
+    ERROR_COST = auto()
+    DISPUTES = auto()
+    TIPS = auto()
+    # Players' banks
+    PUT_UP = auto()
+    COUPS = auto()
+    WON = auto()
+    COMMISSION = auto()
+    TAKEN_OUT = auto()
+    # A player's wallet
+    DEPOSITS = auto()
+    WITHDRAWALS = auto()
+    REDEMPTIONS = auto()
+    TO_TABLES = auto()
+    FROM_TABLES = auto()
+    RULINGS = auto()
+    # A player's cash, chips and play
+    CASH_IN = auto()
+    CASH_OUT = auto()
+    BUY_INS = auto()
+    CASH_OUTS = auto()
+    SECONDS_PLAYED = auto()
+    PLAYER_ROUNDS = auto()
+    PLAYER_WAGERED = auto()
+    PLAYER_NET = auto()
+    PLAYER_THEORETICAL = auto()
+    POT_SHARES = auto()
+    PLAYER_WIN = auto()
+    # What each account gained. The first three are outside rounds.
+    FLOAT_BETWEEN_ROUNDS = auto()
+    STACKS_BETWEEN_ROUNDS = auto()
+    POTS_BETWEEN_ROUNDS = auto()
+    ACCOUNT_FLOAT = auto()
+    ACCOUNT_STACKS = auto()
+    ACCOUNT_POTS = auto()
+    ACCOUNT_WALLETS = auto()
+    ACCOUNT_CHIPS_OUTSTANDING = auto()
+    ACCOUNT_OUTSIDE = auto()
+    ACCOUNT_VAULT = auto()
+    ACCOUNT_DROP = auto()
+    ACCOUNT_TRANSFERS_OUT = auto()
+    ACCOUNT_TIPS = auto()
+    ACCOUNT_OVER_AND_SHORT = auto()
+
+
+_COMPOUNDS = {
+    Figure.COUNT_WIN: {
+        Figure.CLOSER: 1,
+        Figure.CREDITS: 1,
+        Figure.DROP: 1,
+        Figure.OPENER: -1,
+        Figure.FILLS: -1,
+        Figure.TRANSFERS_OUT: -1,
+    },
+    Figure.LEDGER_WIN: {Figure.ROUND_WIN: 1, Figure.ADJUSTMENTS: 1},
+    Figure.PLAYER_WIN: {Figure.PLAYER_NET: 1, Figure.POT_SHARES: 1, Figure.ADJUSTMENTS: -1},
+    Figure.ACCOUNT_FLOAT: {Figure.FLOAT_BETWEEN_ROUNDS: 1, Figure.ROUND_WIN: 1},
+    Figure.ACCOUNT_STACKS: {Figure.STACKS_BETWEEN_ROUNDS: 1, Figure.PLAYER_NET: 1},
+    Figure.ACCOUNT_POTS: {
+        Figure.POTS_BETWEEN_ROUNDS: 1,
+        Figure.ROUND_WIN: -1,
+        Figure.PLAYER_NET: -1,
+    },
+}
+
+Sums = Mapping[Figure, int]
+
+
+def parts_of(figure: Figure) -> dict[Figure, int]:
+    """The plain figures that make it up, each with its sign."""
+    return _COMPOUNDS.get(figure, {figure: 1})
+
+
+def total(sums: Sums, figure: Figure) -> int:
+    return sum([sign * sums.get(part, 0) for part, sign in parts_of(figure).items()])
+
+
+def ratio(above: int, below: int) -> int | None:
+    """To the nearest whole number, with a half going away from zero. None if there is none."""
+    if not below:
+        return None
+    size = (2 * abs(above) + abs(below)) // (2 * abs(below))
+    return size if (above < 0) == (below < 0) else -size

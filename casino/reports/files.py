@@ -1,0 +1,92 @@
+"""A report as a document, and as a file."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Literal, get_args
+
+import msgspec
+from django.utils import timezone
+from msgspec import Struct
+
+from casino.cage.players import player_names
+from casino.documents.cells import time_text
+from casino.documents.formats import FORMATS
+from casino.documents.model import Document, Signature
+from casino.money import find_currency
+from casino.reports.exceptions import ExceptionsReport
+from casino.reports.kinds import R, ReportKind
+from casino.reports.period import Period
+from casino.reports.players import Statement
+from casino.shifts.calendar import casino_time_zone
+
+FileFormat = Literal["json", "csv", "xlsx", "pdf"]
+FILE_FORMATS: tuple[FileFormat, ...] = get_args(FileFormat)
+
+UNSIGNED = (Signature("Supervisor"), Signature("Auditor"))
+
+
+class Download(Struct):
+    name: str
+    media_type: str
+    content: bytes
+
+
+def document_of(
+    kind: ReportKind[R], report: R, signatures: Sequence[Signature] = UNSIGNED
+) -> Document:
+    period, zone, currency = report.period, casino_time_zone(), find_currency(report.currency)
+    title, notes = kind.title, list(kind.notes)
+    facts = {
+        "Opened": time_text(period.opened_at, zone),
+        "Ended": time_text(period.ended_at, zone) if period.ended_at else "Not yet",
+        "Time zone": str(zone),
+        "Currency": currency.code,
+    }
+    if isinstance(report, ExceptionsReport):
+        notes.append(f"Cash is listed above {currency.format(report.large_cash)} in a gaming day.")
+    if isinstance(report, Statement):
+        title, signatures = f"{title} of {player_names([report.player])[report.player]}", ()
+    elif not report.provisional:
+        # It ties the paper to the figures whose hash is in the ledger.
+        notes.append(f"SHA-256 of this report as JSON: {sha256(as_json(report)).hexdigest()}")
+    return Document(
+        title=title,
+        subtitle=_covers(period),
+        facts=facts,
+        sections=kind.sections(report),
+        currency=currency,
+        zone=zone,
+        created_at=timezone.now() if report.provisional or not period.ended_at else period.ended_at,
+        provisional=report.provisional,
+        notes=notes,
+        signatures=signatures,
+    )
+
+
+def as_json(report: Struct) -> bytes:
+    return msgspec.json.encode(report)
+
+
+def render(kind: ReportKind[R], report: R, format: FileFormat) -> bytes:
+    return (
+        as_json(report) if format == "json" else FORMATS[format].render(document_of(kind, report))
+    )
+
+
+def download(
+    name: str, period: Period, format: FileFormat, content: bytes, *, provisional: bool
+) -> Download:
+    first, last = period.first_day, period.last_day
+    parts = [name, str(first) if first == last else f"{first}-to-{last}"]
+    if period.first_shift == period.last_shift:
+        parts.append(f"shift-{period.first_shift}")
+    if provisional:
+        parts.append("provisional")
+    media_type = "application/json" if format == "json" else FORMATS[format].media_type
+    return Download(f"{'-'.join(parts)}.{format}", media_type, content)
+
+
+def _covers(period: Period) -> str:
+    (first, last), since, until = period.shifts, period.first_day, period.last_day
+    shifts = f"Shift {first}" if first == last else f"Shifts {first} to {last}"
+    return f"{shifts}, " + (f"gaming day {since}" if since == until else f"{since} to {until}")

@@ -1,0 +1,94 @@
+"""The events of a table that belong in the exceptions report."""
+
+from casino.accounts import FLOAT, OVER_AND_SHORT
+from casino.pit.stream import ADJUSTMENTS
+from casino.reports.models import Incident
+from casino.tables.state import TABLE
+from casino.tables.stream import TableStream
+from games.script import HOUSE
+from ledger.events import Event
+
+_RETIRED_FOR = {
+    "changed": "it was changed",
+    "void": "a round was voided",
+    "table_closed": "the table closed",
+    "restored": "the floor was restored from a backup",
+}
+_ADJUSTED = {
+    "mispay.posted": "Seat {seat} was mispaid.",
+    "mispay.recovered": "The mispay at seat {seat} was put right.",
+    "mispay.written_off": "The mispay at seat {seat} was written off: {reason}",
+    "ruling.posted": "Dispute {dispute} was ruled on.",
+}
+
+
+@TABLE.on("round.voided")
+def _void(table: TableStream, event: Event) -> None:
+    # Each posting here is the reverse of one in the round: these undo the placing of stakes.
+    placed = (each for each in event.postings if each.source.startswith("stake:"))
+    _note(table, event, "void", event.data["reason"], sum(each.amount for each in placed))
+
+
+@TABLE.on("round.corrected")
+def _correction(table: TableStream, event: Event) -> None:
+    before, after = (event.data[telling]["net"].get(HOUSE, 0) for telling in ("before", "after"))
+    _note(table, event, "correction", event.data["reason"], after - before)
+
+
+@TABLE.on("part.closed")
+def _count(table: TableStream, event: Event) -> None:
+    """A tray that is over does not excuse a box that is short by as much."""
+    differences = {
+        "tray" if FLOAT in (each.source, each.to) else "drop box": (
+            each.amount if each.source == OVER_AND_SHORT else -each.amount
+        )
+        for each in event.postings
+        if OVER_AND_SHORT in (each.source, each.to)
+    }
+    if differences:
+        told = [
+            f"the {place} was {'over' if by > 0 else 'short'}" for place, by in differences.items()
+        ]
+        detail = f"{' and '.join(told).capitalize()}."
+        _note(table, event, "over_short", detail, sum(differences.values()))
+
+
+@TABLE.on("shoe.retired")
+def _shoe_retired(table: TableStream, event: Event) -> None:
+    data = event.data
+    if data["early"]:
+        why = _RETIRED_FOR.get(data["reason"], data["reason"])
+        detail = f"Shoe {data['shoe']} was retired after {data['dealt']} cards: {why}."
+        _note(table, event, "shoe_retired_early", detail)
+
+
+@TABLE.on("card.accepted")
+def _card_accepted(table: TableStream, event: Event) -> None:
+    data = event.data
+    _note(table, event, "card_accepted", f"{data['card']} in shoe {data['shoe']}: {data['reason']}")
+
+
+@TABLE.on(*ADJUSTMENTS)
+def _adjustment(table: TableStream, event: Event) -> None:
+    data = event.data
+    detail = _ADJUSTED[event.type].format_map(data)
+    _note(table, event, "adjustment", detail, -data["amount"])
+
+
+def _note(
+    table: TableStream, event: Event, kind: str, detail: str, amount: int | None = None
+) -> None:
+    by, _, member = event.actor.partition(":")
+    table.put(
+        Incident(
+            shift=event.shift,
+            at=event.at,
+            kind=kind,
+            member=int(member) if by == "staff" else None,
+            table=table.state.id,
+            round=event.data.get("round"),
+            player=event.data.get("player"),
+            amount=amount,
+            detail=detail,
+        )
+    )

@@ -1,0 +1,112 @@
+"""Each kind of report: how it is reckoned, how it is laid out, and what is said beneath it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from casino.documents.model import Section
+from casino.refusals import NotFound
+from casino.reports import bank, bankers, dealers, exceptions, layout, players
+from casino.reports.books import Books
+from casino.reports.period import Period
+from casino.reports.report import Heading, Report
+from casino.shifts.founding import floor_currency
+
+R = TypeVar("R", bound=Report)
+
+
+@dataclass(frozen=True)
+class ReportKind(Generic[R]):
+    name: str
+    title: str
+    shape: type[R]
+    reckon: Callable[[Heading, Books], R]
+    sections: Callable[[R], list[Section]]
+    notes: tuple[str, ...]
+
+    def report(self, period: Period, *, provisional: bool, **about: int) -> R:
+        """Call it within a snapshot."""
+        heading = period, floor_currency().code, provisional
+        return self.reckon(heading, Books(period.shifts, **about))
+
+
+_WALLET = (
+    "Closing = opening + deposits − withdrawals + redemptions − to tables + from tables + rulings.",
+    "Win is the player's: rounds, shares of pots and adjustments, before tips. Chips that are in "
+    "a pot or a bank count as lost until they come out.",
+)
+
+_KINDS: tuple[ReportKind[Any], ...] = (
+    ReportKind(
+        "bank",
+        "Bank report",
+        bank.BankReport,
+        bank.bank_report,
+        layout.bank_sections,
+        (
+            "Count win = closer + credits + drop − opener − fills − transfers out. Ledger win is "
+            "what the house gained in rounds and by adjustments. Over / short is count win less "
+            "ledger win, and hold is count win over drop.",
+            "Openers and closers are added up over each table's parts of shifts. Theoretical win "
+            "is blank where the house does not bank.",
+            "In the trial balance's opening and change, a debit is below zero.",
+        ),
+    ),
+    ReportKind(
+        "dealers",
+        "Dealers report",
+        dealers.DealersReport,
+        dealers.dealers_report,
+        layout.dealers_sections,
+        (
+            "A round, and any later adjustment or dispute of it, belongs to whoever dealt it. The "
+            "cost of errors is what the house lost by them, less what it recovered.",
+        ),
+    ),
+    ReportKind(
+        "bankers",
+        "Bankers report",
+        bankers.BankersReport,
+        bankers.bankers_report,
+        layout.bankers_sections,
+        (
+            "Carried forward = brought forward + put up + won − commission − taken out. Where the "
+            "banker plays from his stack, his turns at a table are one line, with nothing put up.",
+        ),
+    ),
+    ReportKind(
+        "players",
+        "Players report",
+        players.PlayersReport,
+        players.players_report,
+        layout.players_sections,
+        (*_WALLET, "Theoretical win is the house's. Players who did nothing are left out."),
+    ),
+    ReportKind(
+        "exceptions",
+        "Exceptions report",
+        exceptions.ExceptionsReport,
+        exceptions.exceptions_report,
+        layout.exceptions_sections,
+        (
+            "A void's amount is the stakes that it returned. That of a correction, an adjustment "
+            "or a count is what the house gained by it.",
+        ),
+    ),
+)
+KINDS = {kind.name: kind for kind in _KINDS}
+
+STATEMENT = ReportKind(
+    "statement",
+    "Statement",
+    players.Statement,
+    players.statement,
+    layout.statement_sections,
+    _WALLET,
+)
+
+
+def find_kind(name: str) -> ReportKind[Any]:
+    if name not in KINDS:
+        raise NotFound("report", f"{name[:40]!r}. The reports are {', '.join(KINDS)}")
+    return KINDS[name]

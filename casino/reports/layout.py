@@ -1,0 +1,224 @@
+"""The tables of each report, with names in place of ids.
+
+A row keeps its ids as `table_id` and so on, and the link of the column `drop` as `drop_link`.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from casino.cage.players import player_names
+from casino.documents.model import Column, Kind, Row, Section, Subtotal
+from casino.reports.bank import BankReport
+from casino.reports.bankers import BankersReport
+from casino.reports.dealers import DealersReport
+from casino.reports.exceptions import ExceptionsReport
+from casino.reports.players import PlayersReport, Statement
+from casino.staff.members import member_names
+from casino.tables.models import Table
+from games.registry import GAMES
+
+_HEADINGS = {
+    "over_short": "Over / short",
+    "buy_ins": "Buy-ins",
+    "cash_outs": "Cash-outs",
+    "rounds_an_hour": "Rounds an hour",
+    "error_cost": "Cost of errors",
+    "won": "Won or lost",
+    "member": "Recorded by",
+    "round_shift": "Dealt in shift",
+    "at": "Time",
+    "first_at": "From",
+    "last_at": "To",
+    "number": "No.",
+}
+_WORDS = {
+    "over_short": "Over or short",
+    "cash.deposited": "Deposit",
+    "cash.withdrawn": "Withdrawal",
+    "chips.redeemed": "Chips redeemed",
+    "seat.bought_in": "Buy-in",
+    "seat.left": "Cash-out",
+}
+# People read these in other units than the JSON has.
+_RENAMED = {"hold_bp": "hold", "seconds_on_table": "time_on_table", "seconds_played": "time_played"}
+
+
+def _columns(kind: Kind, keys: str) -> list[Column]:
+    return [Column(key, _HEADINGS.get(key) or _words(key), kind) for key in keys.split()]
+
+
+def _words(name: str) -> str:
+    return _WORDS.get(name) or name.replace("_", " ").replace(".", " ").capitalize()
+
+
+def _text(keys: str) -> list[Column]:
+    return _columns(Kind.TEXT, keys)
+
+
+def _money(keys: str) -> list[Column]:
+    return _columns(Kind.MONEY, keys)
+
+
+def _counts(keys: str) -> list[Column]:
+    return _columns(Kind.COUNT, keys)
+
+
+def bank_sections(report: BankReport) -> list[Section]:
+    columns = [
+        *_text("table"),
+        *_money("opener fills credits drop transfers_out closer count_win ledger_win over_short"),
+        *_counts("rounds"),
+        *_money("wagered"),
+        *_columns(Kind.PERCENT, "hold"),
+        *_money("theoretical_win"),
+    ]
+    rows = _rows(report.rows)
+    lines: list[Row | Subtotal] = []
+    for subtotal in report.games:
+        lines += [row for row in rows if row["game_id"] == subtotal.game]
+        lines.append(Subtotal(GAMES[subtotal.game].name, _cells(subtotal)))
+    owed, balance = report.owed, report.trial_balance
+    debts = [
+        {"owed": _words(kind), "amount": getattr(owed, kind), "amount_link": link}
+        for kind, link in owed.links.items()
+    ]
+    accounts = [
+        _cells(line)
+        | {"account": _words(line.account)}
+        | {"debit": -line.closing if line.closing < 0 else None}
+        | {"credit": line.closing if line.closing > 0 else None}
+        | dict.fromkeys(("debit_link", "credit_link"), line.links["closing"])
+        for line in balance.rows
+    ]
+    sums = {key: sum(getattr(line, key) for line in balance.rows) for key in ("opening", "change")}
+    return [
+        Section("Tables", columns, lines, _cells(report.totals, report.links)),
+        Section(
+            "What the house owes", _text("owed") + _money("amount"), debts, {"amount": owed.total}
+        ),
+        Section(
+            "Trial balance",
+            _text("account") + _money("opening change debit credit"),
+            accounts,
+            sums | {"debit": balance.debits, "credit": balance.credits},
+        ),
+    ]
+
+
+def dealers_sections(report: DealersReport) -> list[Section]:
+    columns = [
+        *_text("dealer"),
+        *_columns(Kind.DURATION, "time_on_table"),
+        *_counts("rounds rounds_an_hour"),
+        *_money("wagered ledger_win theoretical_win"),
+        *_counts("voids errors"),
+        *_money("error_cost"),
+        *_counts("disputes"),
+        *_money("tips"),
+    ]
+    return [Section("Dealers", columns, _rows(report.rows), _cells(report.totals, report.links))]
+
+
+def bankers_sections(report: BankersReport) -> list[Section]:
+    columns = [
+        *_text("player table game"),
+        *_columns(Kind.TIME, "first_at"),
+        *_money("brought_forward put_up"),
+        *_counts("coups"),
+        *_money("won commission taken_out carried_forward"),
+    ]
+    not_in_pot = dict.fromkeys(("brought_forward", "put_up", "taken_out", "carried_forward"))
+    rows = [row if row["in_pot"] else row | not_in_pot for row in _rows(report.rows)]
+    return [Section("Banks", columns, rows, _cells(report.totals, report.links))]
+
+
+_WALLET = _money("opening deposits withdrawals redemptions to_tables from_tables rulings closing")
+_PLAY = [
+    *_money("buy_ins cash_outs"),
+    *_columns(Kind.DURATION, "time_played"),
+    *_counts("rounds"),
+    *_money("wagered average_bet win tips"),
+]
+
+
+def players_sections(report: PlayersReport) -> list[Section]:
+    rows, totals = _rows(report.rows), _cells(report.totals, report.links)
+    return [
+        Section("Wallets", _text("player") + _WALLET, rows, totals),
+        Section("Play", _text("player") + _PLAY + _money("theoretical_win"), rows, totals),
+    ]
+
+
+def statement_sections(report: Statement) -> list[Section]:
+    columns = [
+        *_text("number"),
+        *_columns(Kind.TIME, "at"),
+        *_text("shift entry table"),
+        *_money("amount balance"),
+    ]
+    blank = dict.fromkeys(column.key for column in columns)
+    lines: list[dict[str, Any]] = [
+        blank | {"entry": "Opening balance", "balance": report.totals.opening},
+        *(row | {"entry": _words(row["type"])} for row in _rows(report.rows)),
+        blank | {"entry": "Closing balance", "balance": report.totals.closing},
+    ]
+    summary = [_cells(report.totals, report.links)]
+    return [
+        Section("Wallet", columns, lines),
+        Section("Wallet in sum", _WALLET, summary),
+        Section("Play", _PLAY, summary),
+    ]
+
+
+def exceptions_sections(report: ExceptionsReport) -> list[Section]:
+    columns = [
+        *_text("kind"),
+        *_columns(Kind.TIME, "at"),
+        *_text("table round"),
+        *_counts("round_shift"),
+        *_text("player member"),
+        *_money("amount"),
+        *_text("detail"),
+    ]
+    rows, kinds = (
+        [row | {"kind": _words(row["kind"])} for row in _rows(listed)]
+        for listed in (report.rows, report.kinds)
+    )
+    by_kind = _text("kind") + _counts("count") + _money("amount")
+    return [
+        Section("Exceptions", columns, rows),
+        Section("By kind", by_kind, kinds, _cells(report.totals)),
+    ]
+
+
+def _rows(rows: Sequence[Struct]) -> list[dict[str, Any]]:
+    cells = [_cells(row) for row in rows]
+    for key, names_of in _NAMES.items():
+        names = names_of({row[key] for row in cells if row.get(key)})
+        for row in cells:
+            if row.get(key):
+                row[f"{key}_id"], row[key] = row[key], names[row[key]]
+    return cells
+
+
+def _cells(row: Struct, links: Mapping[str, str] | None = None) -> dict[str, Any]:
+    fields = asdict(row)
+    behind = fields.pop("links", links or {})
+    cells = {_RENAMED.get(key, key): value for key, value in fields.items()}
+    return cells | {f"{_RENAMED.get(key, key)}_link": link for key, link in behind.items()}
+
+
+def _table_names(ids: Iterable[int]) -> dict[int, str]:
+    return {id: table.name for id, table in Table.objects.in_bulk(ids).items()}
+
+
+_NAMES: dict[str, Callable[[set[Any]], Mapping[Any, str]]] = {
+    "table": _table_names,
+    "game": lambda ids: {id: GAMES[id].name for id in ids},
+    "dealer": member_names,
+    "member": member_names,
+    "player": player_names,
+}

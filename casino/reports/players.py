@@ -1,0 +1,145 @@
+"""The players report, and one player's statement."""
+
+from collections import Counter
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Sum
+from msgspec import Struct
+
+from casino.reports.balances import balance_links
+from casino.reports.books import Books, added
+from casino.reports.figures import Figure, Sums, ratio
+from casino.reports.links import STATEMENT, Links, links
+from casino.reports.models import Entry
+from casino.reports.report import Heading, Report, columns_of
+from ledger.models import Wallet, WalletEntry
+
+COLUMNS = STATEMENT | {"theoretical_win": Figure.PLAYER_THEORETICAL}
+
+
+class StatementFigures(Struct, kw_only=True):
+    """From `opening` to `closing` are of the wallet. The rest is play, however it was paid for.
+
+    `win` is the player's: rounds, shares of pots and adjustments, before tips.
+    """
+
+    opening: int
+    deposits: int
+    withdrawals: int
+    redemptions: int
+    to_tables: int
+    from_tables: int
+    rulings: int
+    closing: int
+    buy_ins: int
+    cash_outs: int
+    seconds_played: int
+    rounds: int
+    wagered: int
+    average_bet: int | None
+    win: int
+    tips: int
+
+
+class PlayerFigures(StatementFigures, kw_only=True):
+    """`theoretical_win` is the house's, from this player's bets."""
+
+    theoretical_win: int | None
+
+
+class PlayerRow(PlayerFigures):
+    player: int
+    links: Links
+
+
+class PlayersReport(Report):
+    """`other_wallets` is what is held for players who did nothing in the period."""
+
+    rows: list[PlayerRow]
+    totals: PlayerFigures
+    links: Links
+    other_wallets: int
+
+
+class StatementLine(Struct):
+    """`number` is the wallet's own, and has no gaps. `seq` is of the table's or cage's event."""
+
+    number: int
+    at: datetime
+    shift: int
+    type: str
+    table: int | None
+    seq: int
+    amount: int
+    balance: int
+
+
+class Statement(Report):
+    player: int
+    rows: list[StatementLine]
+    totals: StatementFigures
+    links: Links
+
+
+def players_report(heading: Heading, books: Books) -> PlayersReport:
+    tally = books.tally(["player"], [*COLUMNS.values(), Figure.ACCOUNT_WALLETS])
+    sums = {player: each for (player,), each in tally.items() if player}
+    closing = _wallets_after(books.shifts[1])
+    rows = [
+        PlayerRow(
+            player,
+            _links(COLUMNS, books, player=player),
+            **_with_theory(sums[player], closing[player]),
+        )
+        for player in sorted(sums)
+    ]
+    held = sum(row.closing for row in rows)
+    totals = PlayerFigures(**_with_theory(added(sums.values()), held))
+    behind = links(COLUMNS, books.shifts)
+    return PlayersReport(*heading, rows, totals, behind, closing.total() - held)
+
+
+def statement(heading: Heading, books: Books) -> Statement:
+    """`books` are about one player."""
+    player, (first, last) = books.about["player"], books.shifts
+    entries = WalletEntry.objects.filter(wallet=player)
+    balance = entries.filter(shift__lt=first).aggregate(sum=Sum("amount", default=0))["sum"]
+    lines = []
+    for each in entries.filter(shift__range=(first, last)).order_by("number"):
+        balance += each.amount
+        table = int(each.stream.partition("-")[2] or 0) or None
+        lines.append(
+            StatementLine(
+                each.number, each.at, each.shift, each.type, table, each.seq, each.amount, balance
+            )
+        )
+    sums = books.tally([], [*STATEMENT.values(), Figure.ACCOUNT_WALLETS])[()]
+    totals = StatementFigures(**_figures(sums, balance))
+    return Statement(*heading, player, lines, totals, _links(STATEMENT, books, player=player))
+
+
+def _wallets_after(shift: int) -> Counter[int]:
+    balances = Counter(dict(Wallet.objects.exclude(balance=0).values_list("id", "balance")))
+    since = Entry.objects.filter(shift__gt=shift, figure=Figure.ACCOUNT_WALLETS.value)
+    for player, gained in since.values_list("player").annotate(Sum("amount")):
+        balances[player] -= gained
+    return balances
+
+
+def _figures(sums: Sums, closing: int) -> dict[str, Any]:
+    figures = columns_of(sums, STATEMENT)
+    return figures | {
+        "opening": closing - sums.get(Figure.ACCOUNT_WALLETS, 0),
+        "closing": closing,
+        "average_bet": ratio(figures["wagered"], figures["rounds"]),
+    }
+
+
+def _with_theory(sums: Sums, closing: int) -> dict[str, Any]:
+    return _figures(sums, closing) | {"theoretical_win": sums.get(Figure.PLAYER_THEORETICAL)}
+
+
+def _links(columns: dict[str, Figure], books: Books, player: int) -> dict[str, str]:
+    wallet = balance_links(Figure.ACCOUNT_WALLETS, books.shifts, player=player)
+    return wallet | links(columns, books.shifts, player=player)

@@ -1,0 +1,23 @@
+"""What every report has."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from casino.reports.figures import Figure, Sums, total
+from casino.reports.period import Period
+
+
+class Report(Struct):
+    """It is provisional until the reports of each of its shifts are stored."""
+
+    period: Period
+    currency: str
+    provisional: bool
+
+
+Heading = tuple[Period, str, bool]
+
+
+def columns_of(sums: Sums, columns: Mapping[str, Figure]) -> dict[str, int]:
+    return {key: total(sums, figure) for key, figure in columns.items()}

@@ -1,0 +1,83 @@
+"""A supervisor and an auditor sign a shift's stored reports."""
+
+from datetime import datetime
+from typing import Literal, cast
+
+from msgspec import Struct
+
+from casino.refusals import Conflict, Forbidden, Invalid
+from casino.reports.archive import checked_file, recorded_hashes
+from casino.reports.models import ReportSet, SignOff
+from casino.reports.period import Asked, find_period
+from casino.reports.stream import REPORTS
+from casino.staff.access import MANAGER, Actor, Right
+from ledger.commands import command
+
+Signer = Literal["supervisor", "auditor"]
+
+
+class SignOffView(Struct):
+    role: Signer
+    member: int
+    at: datetime
+
+
+class ShiftReports(Struct):
+    """`files` has each stored file's SHA-256, and `hash` is that of `files` as canonical JSON."""
+
+    shift: int
+    status: Literal["provisional", "stored", "signed"]
+    stored_at: datetime | None
+    hash: str | None
+    files: dict[str, str]
+    signatures: list[SignOffView]
+
+
+def shift_reports(*, actor: Actor, shift: int) -> ShiftReports:
+    actor.require(Right.SEE_REPORTS)
+    find_period(Asked(shift=shift))
+    stored = ReportSet.objects.filter(id=shift).first()
+    if stored is None:
+        return ShiftReports(shift, "provisional", None, None, {}, [])
+    signed = sign_offs(shift)
+    return ShiftReports(
+        shift,
+        "signed" if len(signed) == 2 else "stored",
+        stored.stored_at,
+        stored.hash,
+        recorded_hashes(stored),
+        signed,
+    )
+
+
+def sign_offs(shift: int) -> list[SignOffView]:
+    rows = SignOff.objects.filter(shift=shift).order_by("seq")
+    return [SignOffView(cast(Signer, row.role), row.member, row.at) for row in rows]
+
+
+def sign_reports(*, actor: Actor, shift: int, role: Signer | None = None) -> ShiftReports:
+    """A manager may stand in for either, and says which."""
+    actor.require(Right.SIGN_REPORTS)
+    if actor.role is MANAGER and role is None:
+        raise Invalid("invalid_field", "Sign as `supervisor` or as `auditor`.", field="role")
+    if actor.role is not MANAGER and role not in (None, actor.role):
+        raise Forbidden(f"The {actor.role} role may not sign as {role}.")
+    signs_as = role or actor.role.value
+    reports = shift_reports(actor=actor, shift=shift)
+    if reports.hash is None:
+        raise Conflict(
+            "reports_provisional",
+            f"The reports of shift {shift} are stored, and can be signed, once it has closed.",
+        )
+    for name, hash in reports.files.items():
+        checked_file(shift, name, hash)
+    with command(actor.ref) as doing:
+        stream = doing.lock(REPORTS)
+        for earlier in sign_offs(shift):
+            if earlier.role == signs_as:
+                raise Conflict("already_signed", f"Shift {shift} has its {signs_as}'s signature.")
+            if earlier.member == actor.id:
+                raise Conflict("same_signer", "The second signature must be another person's.")
+        data = {"shift": shift, "role": signs_as, "member": actor.id, "hash": reports.hash}
+        stream.append("reports.signed", data)
+    return shift_reports(actor=actor, shift=shift)

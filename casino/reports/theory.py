@@ -1,0 +1,48 @@
+"""Theoretical win: each spot's edge, times what was wagered on it."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from django.db.models import BigIntegerField, Func, Sum
+
+from casino.reports.figures import ratio
+from casino.tables.state import TableState
+from games.odds import edges
+
+Edges = dict[str, Fraction]
+
+
+def table_edges(table: TableState) -> Edges | None:
+    """None where the house does not bank. Only a table's limits can change, so these never do.
+
+    An edge is of the opening stake with best play, so a raise has none of its own. The engine
+    keeps what it has reckoned, and its simulations are seeded.
+    """
+    game, rules = table.game, table.rules
+    if not game.house_banks(rules):
+        return None
+    return {spot: edge.value for spot, edge in edges(game, rules).items()}
+
+
+def expected(edges: Edges, stakes: Mapping[str, Any]) -> Fraction:
+    return Fraction(sum([edge * int(stakes.get(spot) or 0) for spot, edge in edges.items()]))
+
+
+def rounded(exact: Fraction) -> int:
+    return ratio(exact.numerator, exact.denominator) or 0
+
+
+def stake_sums(spots: Iterable[str]) -> dict[str, Sum]:
+    return {spot: Sum(_Staked("stakes", spot=spot)) for spot in sorted(spots)}
+
+
+class _Staked(Func):
+    """Django's own key transform reads the JSON twice on SQLite. Spots are the engine's names."""
+
+    template = "(%(expressions)s ->> '%(spot)s')::bigint"
+    output_field = BigIntegerField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        template = "json_extract(%(expressions)s, '$.%(spot)s')"
+        return self.as_sql(compiler, connection, template=template, **extra)

@@ -1,0 +1,49 @@
+"""Reading reports as their users do."""
+
+from decimal import Decimal
+
+from tests.support.floor import DEAL, bet
+
+PLAYER_WINS = "9H 2D KS 3C"
+BANKER_WINS = "2D 9H 3C KS"
+
+
+def coup(table, cards, amount, on="player", seat=1):
+    return table.enter(cards, bet(amount, on, seat), DEAL)
+
+
+def close_shift(floor):
+    shift = floor.manager.get("/shifts/current")["id"]
+    floor.supervisor.post(f"/shifts/{shift}/close")
+    return shift
+
+
+def report(floor, kind, query=""):
+    return floor.manager.get(f"/reports/{kind}?{query}")
+
+
+def follow(caller, link, limit=1_000):
+    return caller.every(f"{link.removeprefix('/api/v1')}&limit={limit}")
+
+
+def assert_links_add_up(caller, figures, links, limit=1_000):
+    for key, link in links.items():
+        entries = follow(caller, link, limit)
+        if key == "theoretical_win":
+            rounded = {
+                (each["shift"], each["table"], each["dealer"], each["player"]) for each in entries
+            }
+            exact = sum(Decimal(each["exact"]) for each in entries)
+            assert abs(exact - (figures[key] or 0)) <= Decimal("0.501") * len(rounded), link
+        else:
+            assert sum(each["amount"] for each in entries) == figures[key], link
+
+
+def pick(row, keys):
+    return [row[key] for key in keys.split()]
+
+
+def slip(table, kind, amount):
+    number = table.dealer.post("/slips", table=table.id, kind=kind, amount=amount)["id"]
+    table.floor.cashier.post(f"/slips/{number}/issue")
+    table.floor.supervisor.post(f"/slips/{number}/receive")
