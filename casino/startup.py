@@ -15,6 +15,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from casino.refusals import Invalid, Refusal
 from casino.trouble import exit_on_trouble
+from ledger.database import fetch
 
 MIGRATION_LOCK = 0x636173696E6F
 
@@ -27,14 +28,14 @@ def start(*, set_up: bool = False) -> None:
     django.setup()
     from casino.shifts.founding import open_floor
 
-    if not (set_up or _has_floor()):
+    if not (set_up or has_floor()):
         raise Refusal(
             "no_floor",
             f"There is no floor in {connection.settings_dict['NAME']}. Check CASINO_HOME and "
             "DATABASE_URL, or start one with `casino serve` or `casino adduser`.",
         )
     make_home()
-    with _alone():
+    with alone():
         migrate()
         open_floor()
 
@@ -84,14 +85,16 @@ def run_django_command(name: str, arguments: list[str]) -> int:
     return 0
 
 
-def _has_floor() -> bool:
+def has_floor() -> bool:
     if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
         return False
-    return "ledger_event" in connection.introspection.table_names()
+    if "ledger_event" not in connection.introspection.table_names():
+        return False
+    return bool(fetch("SELECT 1 FROM ledger_event UNION ALL SELECT 1 FROM ledger_head LIMIT 1"))
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def alone() -> Iterator[None]:
     """Processes that start together take turns, so that only one of them migrates."""
     if connection.vendor == "sqlite":
         with (settings.CASINO_HOME / "start.lock").open("w") as lock:

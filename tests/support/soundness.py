@@ -26,11 +26,15 @@ def guards_lifted():
         guards.install()
 
 
-def start_afresh():
-    """Empty the database and the home, keeping the keys, and found the floor again."""
+def empty_database():
     with guards_lifted():
         for table in connection.introspection.django_table_names(only_existing=True):
             execute(f'DELETE FROM "{table}"')
+
+
+def start_afresh():
+    """Empty the database and the home, keeping the keys, and found the floor again."""
+    empty_database()
     for folder in settings.CASINO_HOME.iterdir():
         if folder.is_dir() and folder != settings.LEDGER_KEYS:
             shutil.rmtree(folder)

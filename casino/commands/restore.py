@@ -1,0 +1,41 @@
+"""Bring a floor back from a backup, into an empty database."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from casino.commands import ALL_WELL
+from ledger.errors import KeyTrouble
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="as `casino backup` wrote it")
+    parser.add_argument(
+        "--checkpoint",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a signed note from after the backup, so that the loss goes on record",
+    )
+
+
+def run(args: Namespace) -> int:
+    import django
+
+    django.setup()
+    from casino.checkpoints.sealing import seal
+    from casino.operations.restoring import restore
+
+    notes = [path.read_text(errors="replace") for path in args.checkpoint]
+    restored = restore(path=args.file, checkpoints=notes)
+    manifest = restored.manifest
+    print(f"Restored {manifest.events:,} events, as of {manifest.taken_at:%Y-%m-%d %H:%M:%S} UTC.")
+    print(f"Rounds voided: {restored.voided}. Shoes retired: {restored.retired}.")
+    print(f"Checkpoints go on in a new log, {restored.log.origin}.")
+    if restored.log.lost:
+        print("Later checkpoints show that events were lost. `casino audit` says which.")
+    try:
+        seal()
+    except KeyTrouble as trouble:
+        print(trouble)  # the floor is back all the same
+    return ALL_WELL

@@ -1,0 +1,158 @@
+"""Bringing a floor back from a backup, into an empty database of either kind."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+import msgspec
+from django.core.management.color import no_style
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+from msgspec import Struct
+
+from casino.checkpoints.restarting import start_new_log
+from casino.checkpoints.vouching import LogStart
+from casino.operations.backups import MANIFEST, ROWS_AT_ONCE, Manifest, carried, columns_of
+from casino.refusals import Conflict, Invalid
+from casino.shifts.stream import FLOOR
+from casino.shoes.handling import Retirement, retire
+from casino.staff.access import SYSTEM
+from casino.startup import alone, has_floor, make_home, migrate
+from casino.tables.dealing import Dealing
+from casino.tables.models import Table
+from casino.tables.parts import at_table
+from casino.tables.shoeing import have_shoe_ready
+from ledger.commands import command
+from ledger.database import execute, insert
+from ledger.durable import write_durably
+from ledger.errors import KeyTrouble
+from ledger.keys import Key, key_path, read_key
+from ledger.rebuild import rebuild
+
+REASON = "The floor was restored from a backup."
+# What zipfile raises for one wrong byte or another.
+UNREADABLE = (BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError, zlib.error)
+
+
+class Restored(Struct):
+    manifest: Manifest
+    log: LogStart
+    voided: int = 0
+    retired: int = 0
+
+
+def restore(*, path: Path, checkpoints: Sequence[str] = ()) -> Restored:
+    """All of it or none. `checkpoints` are later ones that someone kept, which tell of a loss."""
+    with path.open("rb") as file:
+        try:
+            archive = ZipFile(file)
+            manifest = _read_through(archive)
+        except (*UNREADABLE, msgspec.DecodeError):
+            raise Invalid("damaged_backup", f"{path} is not a whole backup.") from None
+        _check_version(manifest)
+        make_home()
+        with alone():
+            if has_floor():
+                raise Conflict(
+                    "not_empty",
+                    f"There is a floor in {connection.settings_dict['NAME']} already. Restore "
+                    "into an empty database: move that one aside, or name another.",
+                )
+            with _keys_in_place(archive, manifest):
+                migrate()
+                with transaction.atomic():
+                    return _restore(archive, manifest, checkpoints)
+
+
+def _read_through(archive: ZipFile) -> Manifest:
+    """Reading a member to its end checks its checksum."""
+    manifest = msgspec.json.decode(archive.read(MANIFEST), type=Manifest)
+    for name in manifest.keys:
+        archive.read(f"keys/{name}.key").decode()
+    for table, contents in manifest.tables.items():
+        whole = sum(len(row) == len(contents.columns) for row in _rows(archive, table))
+        if whole != contents.rows or not manifest.events:
+            raise BadZipFile(table)
+    return manifest
+
+
+def _rows(archive: ZipFile, table: str) -> Iterator[list[object]]:
+    with archive.open(f"tables/{table}.jsonl") as lines:
+        yield from map(msgspec.json.Decoder(list).decode, lines)
+
+
+def _check_version(manifest: Manifest) -> None:
+    known = MigrationLoader(None).disk_migrations
+    ours = {table: set(columns_of(model)) for table, model in carried().items()}
+    if not set(manifest.migrations) <= known.keys() or any(
+        set(contents.columns) != ours.get(table) for table, contents in manifest.tables.items()
+    ):
+        detail = "Another version took this backup. Restore it with that one, and then upgrade."
+        raise Conflict("other_version", detail)
+
+
+@contextmanager
+def _keys_in_place(archive: ZipFile, manifest: Manifest) -> Iterator[None]:
+    """No key is replaced, and those that are added go again if the restore fails."""
+    with ExitStack() as undo:
+        for name in manifest.keys:
+            if not key_path(name).exists():
+                write_durably(key_path(name), archive.read(f"keys/{name}.key").decode())
+                undo.callback(key_path(name).unlink)
+        if not key_path().exists():
+            folder = key_path().parent
+            raise KeyTrouble(f"This backup holds no keys. Put the floor's keys in {folder} first.")
+        if Key(read_key(key_path())).fingerprint != manifest.fingerprint:
+            raise KeyTrouble(f"{key_path()} is another floor's key. Use another CASINO_HOME.")
+        yield
+        undo.pop_all()
+
+
+def _restore(archive: ZipFile, manifest: Manifest, checkpoints: Sequence[str]) -> Restored:
+    models = carried()
+    for table, contents in manifest.tables.items():
+        _load(models[table], contents.columns, _rows(archive, table))
+    for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
+        execute(statement)
+    rebuild()
+    restored = Restored(manifest, start_new_log(actor=SYSTEM, known=checkpoints))
+    with command(SYSTEM.ref) as doing:
+        data = {"taken_at": manifest.taken_at.isoformat(), "events": manifest.events}
+        doing.lock(FLOOR).append("floor.restored", data)
+    for number in Table.objects.filter(status="open").order_by("id").values_list("id", flat=True):
+        _clear_table(number, restored)
+    return restored
+
+
+def _load(model: type[Model], columns: list[str], rows: Iterator[list[object]]) -> None:
+    database = connections[DEFAULT_DB_ALIAS]
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    fields = [by_name[name] for name in columns]
+    names = ", ".join(f'"{field.column}"' for field in fields)
+    while batch := list(islice(rows, ROWS_AT_ONCE)):
+        values = [
+            [
+                field.get_db_prep_save(field.to_python(value), database)
+                for field, value in zip(fields, row, strict=True)
+            ]
+            for row in batch
+        ]
+        insert(f'"{model._meta.db_table}" ({names})', values)
+
+
+def _clear_table(number: int, restored: Restored) -> None:
+    """Play may have gone on after the backup, so the cards of any shoe in it may have been seen."""
+    with at_table(SYSTEM, number) as table:
+        state = table.state
+        restored.retired += bool(state.shoe) + bool(state.next_shoe)
+        if state.playing:
+            Dealing.resume(table, state.playing).void(REASON, Retirement.RESTORED)
+            restored.voided += 1
+        for shoe in (state.shoe, state.next_shoe):
+            if shoe:
+                retire(table, shoe, Retirement.RESTORED)
+        have_shoe_ready(table)

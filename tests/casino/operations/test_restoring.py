@@ -1,0 +1,128 @@
+import random
+import shutil
+import stat
+from zipfile import ZipFile
+
+import pytest
+from django.apps import apps
+from django.conf import settings
+
+from casino.checkpoints.sealing import seal
+from casino.operations.backups import back_up, carried
+from casino.operations.restoring import restore
+from casino.refusals import Refusal
+from casino.startup import has_floor
+from ledger.database import execute
+from ledger.errors import Damaged
+from ledger.rows import projections
+from tests.support.floor import bet
+from tests.support.soundness import empty_database, guards_lifted
+
+
+@pytest.fixture
+def backup(tmp_path):
+    return tmp_path / "floor.zip"
+
+
+def stored():
+    return {
+        table: list(model.objects.order_by("pk").values()) for table, model in carried().items()
+    }
+
+
+def test_every_table_is_carried_or_rebuilt_or_known_to_matter_to_nobody(migrated):
+    left = set(apps.get_models()) - {*carried().values(), *projections()}
+    assert {model._meta.app_label for model in left} <= {"auth", "axes", "contenttypes", "sessions"}
+
+
+def test_a_restore_voids_rounds_under_way_retires_shoes_and_plays_on(floor, backup):
+    virtual, live = floor.table(), floor.table(cards="live")
+    virtual.play(random.Random(1))
+    stacks = virtual.stacks()
+    rounds = [table.say(table.start(), **bet(500, "banker")) for table in (virtual, live)]
+    deposit = "POST", "/players/1/deposits", {"amount": 7}
+    first_reply = floor.manager.send(*deposit, Idempotency_Key="k").json
+    seal()
+    back_up(path=backup)
+    before = stored()
+
+    empty_database()
+    restored = restore(path=backup)
+
+    after = stored()
+    for table in before.keys() - {"ledger_head"}:
+        assert [row for row in after[table] if row in before[table]] == before[table], table
+    assert (restored.voided, restored.retired, restored.log.lost) == (2, 2, [])
+    assert [floor.manager.get(f"/rounds/{each['id']}")["status"] for each in rounds] == ["void"] * 2
+    assert virtual.stacks() == stacks
+    [retired] = [event["data"] for event in virtual.events() if event["type"] == "shoe.retired"]
+    assert (retired["reason"], bool(retired["seed"])) == ("restored", True)
+    assert floor.manager.send(*deposit, Idempotency_Key="k").json == first_reply
+    assert floor.player().id == 3
+    assert virtual.play(random.Random(2))["status"] == "settled"
+
+
+def test_what_was_sealed_after_the_backup_goes_on_record_as_lost(floor, backup):
+    table = floor.table()
+    seal()
+    back_up(path=backup)
+    kept = len(table.events())
+    table.play(random.Random(1))
+    reached = len(table.events())
+    seal()
+
+    empty_database()
+    log = restore(path=backup).log
+    [loss] = log.lost
+    assert (loss.origin, loss.events) == (log.follows, {"table-1": (kept + 1, reached)})
+
+
+def test_a_backup_is_private_holds_keys_only_if_asked_and_replaces_no_file(floor, backup):
+    back_up(path=backup)
+    assert stat.S_IMODE(backup.stat().st_mode) == 0o600
+    assert not [name for name in ZipFile(backup).namelist() if name.startswith("keys")]
+    with pytest.raises(Refusal, match="there already"):
+        back_up(path=backup)
+    assert list(backup.parent.iterdir()) == [backup]
+
+
+def test_a_floor_is_never_restored_over(floor, backup):
+    back_up(path=backup)
+    before = stored()
+    with pytest.raises(Refusal, match="There is a floor"):
+        restore(path=backup)
+    assert stored() == before
+
+
+def test_a_backup_that_is_cut_short_or_has_a_wrong_byte_is_refused(floor, backup):
+    floor.table()
+    back_up(path=backup)
+    whole, rng = backup.read_bytes(), random.Random(1)
+    events = ZipFile(backup).getinfo("tables/ledger_event.jsonl")
+    inside = range(events.header_offset + 100, events.header_offset + events.compress_size)
+    cut = [whole[:size] for size in (0, 10, len(whole) // 2, len(whole) - 1)]
+    changed = [
+        whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :] for at in rng.sample(inside, 30)
+    ]
+    for damaged in cut + changed:
+        backup.write_bytes(damaged)
+        with pytest.raises(Refusal, match="not a whole backup"):
+            restore(path=backup)
+
+
+def test_a_restore_that_fails_late_leaves_no_row_and_no_key(floor, backup, tmp_path):
+    floor.table()
+    floor.tampered = True
+    with guards_lifted():
+        execute("UPDATE ledger_event SET text = text || ' ' WHERE stream = 'table-1' AND seq = 2")
+    back_up(path=backup, with_keys=True)
+    empty_database()
+    shutil.move(settings.LEDGER_KEYS, tmp_path / "keys")
+    try:
+        with pytest.raises(Damaged, match="table-1"):
+            restore(path=backup)
+        assert not has_floor()
+        assert not any(stored().values())
+        assert not list(settings.LEDGER_KEYS.iterdir())
+    finally:
+        shutil.copytree(tmp_path / "keys", settings.LEDGER_KEYS, dirs_exist_ok=True)
