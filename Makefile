@@ -1,10 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SEED ?= 1
 
-.PHONY: test lint
+.PHONY: test demo lint bench soak fuzz wheel
 
 test: .venv/dev-installed
 	$(BIN)/pytest -q -n 2 $(ARGS)
+
+demo: .venv/installed
+	$(BIN)/python manage.py demo $(ARGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
@@ -12,9 +16,28 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
+bench: .venv/dev-installed
+	QUICK=$(QUICK) $(BIN)/python -m tests.bench $(ARGS)
+
+# The fault simulator. `make soak ARGS=--help` lists its options.
+soak: .venv/dev-installed
+	$(BIN)/python -m tests.soak --seed $(SEED) $(ARGS)
+
+# Schemathesis, over the whole schema.
+fuzz: .venv/dev-installed
+	$(BIN)/python -m tests.fuzz --seed $(SEED) $(ARGS)
+
+# Build the wheel, install it outside the checkout, and run its demo.
+wheel: .venv/dev-installed
+	$(BIN)/python -m tests.wheel
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/dev-installed: requirements.txt requirements-dev.txt | $(BIN)/python
-	$(BIN)/pip install -q -r requirements-dev.txt
+.venv/installed: requirements.txt | $(BIN)/python
+	$(BIN)/pip install -q --disable-pip-version-check -r requirements.txt
 	touch $@
+
+.venv/dev-installed: requirements.txt requirements-dev.txt | $(BIN)/python
+	$(BIN)/pip install -q --disable-pip-version-check -r requirements-dev.txt
+	touch $@ .venv/installed
