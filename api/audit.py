@@ -13,6 +13,7 @@ from api.tables import GameId
 from casino.audit.recording import FindingView, list_findings
 from casino.audit.rounds import RoundAudit, audit_round
 from casino.audit.search import RoundSummary, search_rounds
+from casino.audit.watching import AuditStatus, audit_status
 from casino.audit.what_if import WhatIf, what_if
 from casino.inputs import AmountOrZero, Id
 from casino.refusals import Invalid
@@ -92,7 +93,15 @@ class FindingsOnRecord(Endpoint):
         return page_of(found, query, lambda finding: finding.id)
 
 
+class LatestAudit(Endpoint):
+    @operation(Right.SEE_FINDINGS)
+    def get(self, actor: Actor) -> AuditStatus:
+        """See how far the audit that runs by itself has got, and its verdict."""
+        return audit_status(actor=actor)
+
+
 routes = [
+    route("audit", LatestAudit),
     route("rounds", Rounds),
     route("rounds/<id:round>/audit", AuditOfRound),
     route("rounds/<id:round>/what-if", WhatIfs),

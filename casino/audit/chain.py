@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from django.db import OperationalError, connection
+
 from casino.audit.findings import FindingKind, Findings, finding, finding_at, round_of
 from ledger.errors import Damaged
 from ledger.events import FORMAT, GENESIS, Event, link, parse_event
-from ledger.reading import Stored
+from ledger.reading import BATCH, Stored, read_stored
 
 
 class Chain:
@@ -60,3 +62,24 @@ class Chain:
         self.findings.add(
             finding(kind, what, expected, found, stream=self.stream, seq=self.seq, round=round)
         )
+
+
+def lenient_batches(stream: str, after: int, through: int) -> Iterator[list[Stored]]:
+    """Short reads, so that memory stays constant and no snapshot is held for long."""
+    while after < through and (batch := read_leniently(stream, after, through)):
+        yield batch
+        after = batch[-1][0]
+
+
+def read_leniently(stream: str, after: int, through: int, limit: int = BATCH) -> list[Stored]:
+    """SQLite will store bytes that are no text, and then refuse to read them."""
+    try:
+        return read_stored(stream, after, through, limit)
+    except OperationalError as error:
+        if "Could not decode to UTF-8" not in str(error):
+            raise
+    connection.connection.text_factory = lambda raw: raw.decode(errors="replace")
+    try:
+        return read_stored(stream, after, through, limit)
+    finally:
+        connection.connection.text_factory = str

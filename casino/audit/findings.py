@@ -9,7 +9,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from ledger.events import Event, Posting
+from ledger.events import MAX_INTEGER, Event, Posting
 
 MAX_WORDS = 300  # characters of a value, which may be anything at all once it is damaged
 MOST_OF_A_KIND = 20  # in one stream
@@ -89,8 +89,11 @@ def finding_at(
 
 
 def round_of(event: Event) -> int | None:
-    round = event.data.get("round")
-    return round if type(round) is int and 0 < round < 2**53 else None
+    return as_id(event.data.get("round"))
+
+
+def as_id(value: object) -> int | None:
+    return value if type(value) is int and 0 < value <= MAX_INTEGER else None
 
 
 def words(value: object) -> str:

@@ -24,3 +24,11 @@ class RecordedFinding(Projection):
 
     class Meta(Projection.Meta):
         indexes = [*Projection.Meta.indexes, models.Index(fields=["shift"], name="finding_shift")]
+
+
+class Cursor(models.Model):
+    """How far the job has audited one subject. Losing it only makes the job start again."""
+
+    subject = models.TextField(primary_key=True)
+    vouched = models.TextField()  # a `Reached`
+    mac = models.TextField()

@@ -29,6 +29,7 @@ def _round(record: Record) -> dict[str, Any]:
         "shift": (ending or started).shift,
         "dealer": started.data["dealer"],
         "shoe": started.data["shoe"],
+        "stream": started.stream,
         "first_seq": started.seq,
         "seq": (ending or started).seq,
         "status": record.status,
@@ -46,7 +47,7 @@ def _seats(record: Record) -> dict[str, Any]:
         return {}
     return {
         f"seat {seat}": {
-            "player": record.players[seat],
+            "player": record.players[int(seat)],
             "shift": ending.shift,
             "wagered": sum(ending.data["stakes"].get(str(seat), {}).values()),
             "net": ending.data["net"].get(str(seat), 0),

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from casino.accounts import POT, stack
-from casino.audit.chain import Chain
+from casino.audit.chain import Chain, lenient_batches, read_leniently
 from casino.audit.findings import (
     MALFORMED,
     Finding,
@@ -20,8 +20,10 @@ from casino.audit.findings import (
 )
 from casino.audit.replaying import CheckedRound, Telling, check_round
 from casino.audit.round_rows import check_round_rows
+from casino.audit.seals import Seals
 from casino.audit.shoes import DerivedShoe
 from casino.audit.surroundings import belongs, find_start, last_before, until_next_round
+from casino.checkpoints.inspection import Inspection
 from casino.refusals import Forbidden
 from casino.shifts.founding import floor_currency
 from casino.shoes.state import SHOE_EVENTS, SHOE_MAKING, Shoe, apply_to_shoe
@@ -37,7 +39,6 @@ from ledger.database import snapshot
 from ledger.errors import Damaged
 from ledger.events import GENESIS, Event
 from ledger.models import Head
-from ledger.reading import read_stored, stored_batches
 from ledger.sealing import unseal
 from ledger.streams import Stream
 
@@ -67,8 +68,9 @@ class RoundAudit(Struct):
 
 def audit_round(*, actor: Actor, round: int) -> RoundAudit:
     actor.require(Right.AUDIT_ROUNDS)
+    log = Inspection()  # first, so that the stream is never behind it
     with snapshot():
-        audit = _Audit(round)
+        audit = _Audit(round, log)
         if actor.role is PLAYER and not audit.was_played_by(actor.id):
             raise Forbidden("A player may audit only a round at which they sat.")
         checked = audit.run()
@@ -83,7 +85,7 @@ def audit_round(*, actor: Actor, round: int) -> RoundAudit:
 
 
 class _Audit:
-    def __init__(self, round: int) -> None:
+    def __init__(self, round: int, log: Inspection) -> None:
         self.round = round
         self.table = table_and_number(round)[0]
         self.stream = TABLE.id(self.table)
@@ -91,10 +93,14 @@ class _Audit:
         self.findings = Findings()
         # The link to the round's first event is from the hash before it, and the link from its
         # last is checked by following on to the next round's first.
-        before = read_stored(self.stream, self.first - 2, self.first - 1)
+        before = read_leniently(self.stream, self.first - 2, self.first - 1)
         seq, hash = (self.first - 1, before[0][2]) if before else (self.first - 2, None)
         self.chain = Chain(self.stream, self.findings, seq, hash)
-        self.window = list(self.chain.follow(until_next_round(self.stream, self.first)))
+        stored = list(until_next_round(self.stream, self.first))
+        self.window = list(self.chain.follow(stored))
+        self.seals = Seals(self.stream, log, self.findings, self.first - 1)
+        if stored:
+            self.seals.check(stored)
         self.events = [event for event in self.window if belongs(event, round)]
 
     def was_played_by(self, player: int) -> bool:
@@ -179,7 +185,7 @@ class _Audit:
             return
         head = Head.objects.filter(stream=self.stream).values_list("seq", "hash", "balances")
         seq, hash, balances = head.first() or (0, GENESIS, "{}")
-        self.chain.reach(seq)
+        self.chain.reach(max(seq, self.seals.last))
         due = _chips_after(self.window) | {"hash": self.chain.hash or hash}
         found = _on_the_table(msgspec.json.decode(balances)) | {"hash": hash}
         if due != found:
@@ -189,7 +195,7 @@ class _Audit:
     def _earlier_events(self, first: int) -> list[Event]:
         """Damage to these is for their own rounds' audits to report."""
         chain = Chain(self.stream, Findings(), first - 1, None)
-        batches = stored_batches(self.stream, first - 1, self.first - 1)
+        batches = lenient_batches(self.stream, first - 1, self.first - 1)
         return [event for batch in batches for event in chain.follow(batch)]
 
     def _find(self, kind: FindingKind, what: str, expected: object, found: object) -> None:

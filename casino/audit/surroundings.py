@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
+from casino.audit.chain import read_leniently
 from casino.refusals import NotFound
 from casino.tables.models import Round
 from casino.tables.record import ROUND_EVENTS, table_and_number
@@ -11,7 +12,7 @@ from casino.tables.state import TABLE
 from ledger.errors import Damaged
 from ledger.events import MAX_INTEGER, Event, parse_event
 from ledger.models import StoredEvent
-from ledger.reading import Stored, read_stored
+from ledger.reading import Stored
 
 STRIDE = 250  # events read at a time, going forward
 ROUND_STARTED = '"type":"round.started"}'  # how its canonical text ends
@@ -42,7 +43,7 @@ def last_before(stream: str, seq: int, type: str, *, holding: str = "") -> int |
 def until_next_round(stream: str, first: int) -> Iterator[Stored]:
     """From a round's first event to the next round's, or else to the end."""
     after = first - 1
-    while batch := read_stored(stream, after, MAX_INTEGER, STRIDE):
+    while batch := read_leniently(stream, after, MAX_INTEGER, STRIDE):
         for stored in batch:
             yield stored
             if stored[0] > first and str(stored[1]).endswith(ROUND_STARTED):

@@ -22,13 +22,14 @@ def withdraw(*, actor: Actor, player: int, amount: int) -> int:
 def redeem(*, actor: Actor, player: int, amount: int, for_cash: bool = False) -> int:
     """Chips are honoured even beyond those known to be out; the exceptions report shows that."""
     to = OUTSIDE if for_cash else wallet(player)
-    return _record(actor, "chips.redeemed", player, Posting(CHIPS_OUTSTANDING, to, amount))
+    posting = Posting(CHIPS_OUTSTANDING, to, amount)
+    return _record(actor, "chips.redeemed", player, posting, for_cash=for_cash)
 
 
-def _record(actor: Actor, type: str, player: int, posting: Posting) -> int:
+def _record(actor: Actor, type: str, player: int, posting: Posting, **more: bool) -> int:
     actor.require(Right.MOVE_CASH)
     with transaction.atomic(savepoint=False):
         with command(actor.ref) as doing:
-            data = {"player": find_player(player).id, "amount": posting.amount}
+            data = {"player": find_player(player).id, "amount": posting.amount, **more}
             doing.lock(CAGE).append(type, data, [posting])
         return wallet_balance(player)

@@ -6,21 +6,19 @@ that. A column is given by name or by number from 1, several with commas, and `n
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO
 
-from rich.console import Console
-from rich.progress import Progress
-
 from casino.checklog import Result, check_log, describe_options, parse_options
 from casino.checklog.formats.source import MAX_FILE, MEGABYTE
 from casino.checklog.options import flag
 from casino.checklog.report import SAVED_AS, json_pieces, save_findings, text_lines
 from casino.commands import ALL_WELL, FOUND_WRONG
+from casino.progress import progress_bar
 from casino.refusals import Invalid
 
 
@@ -36,7 +34,7 @@ def run(args: Namespace) -> int:
     options = parse_options({name: getattr(args, name) for name in describe_options()})
     if args.output:
         _check_output(args.output, Path(args.file))
-    with _open(args.file) as file, _progress_bar() as progress:
+    with _open(args.file) as file, progress_bar("Checking") as progress:
         result = check_log(file=file, options=options, progress=progress)
     with result:
         if args.output:
@@ -79,13 +77,3 @@ def _open(name: str) -> Iterator[IO[bytes]]:
             while copy.tell() <= MAX_FILE and (chunk := file.read(MEGABYTE)):
                 copy.write(chunk)
             yield copy
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[float], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Checking", total=1)
-        yield lambda share: bar.update(task, completed=share)

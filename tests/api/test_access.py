@@ -79,6 +79,7 @@ WHO_MAY = {
     "POST /disputes/{}/notes": "MSA",
     "POST /disputes/{}/ruling": "MS",
     "POST /disputes/{}/collect": "MS",
+    "GET /audit": "MSA",
     # Proof
     "GET /checkpoints": "MSDCAVP",
     "GET /checkpoints/latest": "MSDCAVP",

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.db import connection, transaction
 
+from casino.audit.everything import audit_floor
 from casino.shifts.founding import open_floor
 from ledger import guards
 from ledger.database import execute
@@ -49,6 +50,7 @@ def every_projection():
 
 
 def assert_sound():
+    assert [each.detail for each in audit_floor().findings] == []
     before = every_projection()
     rebuild()
     for name, rows in every_projection().items():

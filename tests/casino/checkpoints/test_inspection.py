@@ -101,12 +101,15 @@ def test_a_wiped_log_is_not_begun_again(floor, table):
         seal()
 
 
-def test_a_spoilt_copy_on_disk_is_told(table):
+def test_a_spoilt_copy_on_disk_is_told(floor, table):
+    floor.tampered = True
     next(copies(latest_checkpoint().origin))[1].write_bytes(b"\xff")
     assert "false checkpoint" in problems()
 
 
-def test_a_rehashed_chain_differs_from_what_was_sealed(table):
+def test_a_rehashed_chain_differs_from_what_was_sealed(floor, table):
+    floor.tampered = True
+
     def differing(after=0, through=1_000):
         stored = dict(StoredEvent.objects.filter(stream="table-1").values_list("seq", "hash"))
         sealed = Inspection().sealed("table-1", after, through)

@@ -113,6 +113,7 @@ def test_a_checkpoint_that_is_rolled_back_never_reaches_the_disk(table):
 
 
 def test_a_rewritten_stream_is_refused_and_the_others_are_sealed(floor, table, caplog):
+    floor.tampered = True
     before = sealed_seqs()
     rehash("table-1", "9H", "8H")
     Entry.objects.filter(stream="table-1").delete()
@@ -127,7 +128,8 @@ def test_a_rewritten_stream_is_refused_and_the_others_are_sealed(floor, table, c
     assert "Not sealed: table-1 no longer holds" in caplog.text
 
 
-def test_a_log_that_was_set_back_is_never_forked(table):
+def test_a_log_that_was_set_back_is_never_forked(floor, table):
+    floor.tampered = True
     with rolled_back():
         coup(table)
         seal()

@@ -1,0 +1,85 @@
+"""Check every chain, shoe, round and balance. Play goes on meanwhile.
+
+The exit status is 1 if anything is wrong. Nothing is changed.
+"""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from datetime import date
+from pathlib import Path
+
+import msgspec
+
+from casino.commands import ALL_WELL, FOUND_WRONG
+from casino.progress import progress_bar
+from casino.refusals import Invalid
+
+MAX_NOTE = 65_536  # bytes
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--table", type=_id, metavar="ID", help="only this table")
+    parser.add_argument("--shift", type=_id, metavar="ID", help="only the rounds of this shift")
+    for flag, name in (("--from", "first"), ("--to", "last")):
+        parser.add_argument(
+            flag, dest=f"{name}_day", type=_day, metavar="DAY", help=f"the {name} gaming day"
+        )
+    parser.add_argument(
+        "--checkpoint",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a signed checkpoint that was kept elsewhere; may be given more than once",
+    )
+
+
+def run(args: Namespace) -> int:
+    checkpoints = [_read_checkpoint(path) for path in args.checkpoint]
+    from casino.startup import start
+
+    start()
+    from casino.audit.everything import audit_floor
+
+    with progress_bar("Auditing") as progress:
+        audit = audit_floor(
+            table=args.table,
+            shift=args.shift,
+            first_day=args.first_day,
+            last_day=args.last_day,
+            checkpoints=checkpoints,
+            progress=progress,
+        )
+    if args.json:
+        sys.stdout.buffer.write(msgspec.json.encode(audit) + b"\n")
+    else:
+        encoding = sys.stdout.encoding or "utf-8"
+        for line in audit.lines():
+            print(line.encode(encoding, "backslashreplace").decode(encoding))
+    return FOUND_WRONG if audit.findings else ALL_WELL
+
+
+def _read_checkpoint(path: Path) -> str:
+    from ledger.notes import BadNote, Checkpoint
+
+    with path.open("rb") as file:
+        note = file.read(MAX_NOTE).decode(errors="replace")
+    try:
+        Checkpoint.parse(note)
+    except BadNote as error:
+        raise Invalid("usage", f"{path} is not a checkpoint: {error}.") from None
+    return note
+
+
+def _id(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 0 < len(text.lstrip("0")) < 10):
+        raise ArgumentTypeError(f"{text[:20]!r} is not an id")
+    return int(text)
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text[:20]!r} is not a day such as 2026-03-01") from None
