@@ -81,6 +81,8 @@ WHO_MAY = {
     "POST /disputes/{}/collect": "MS",
     "GET /audit": "MSA",
     # Proof
+    "GET /rounds/{}/evidence": "MSDCAP",
+    "GET /rounds/{}/dossier": "MSDCAP",
     "GET /checkpoints": "MSDCAVP",
     "GET /checkpoints/latest": "MSDCAVP",
     "GET /checkpoints/keys": "MSDCAVP",

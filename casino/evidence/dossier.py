@@ -1,0 +1,212 @@
+"""A round's dossier: a PDF for people to read, with its evidence file attached.
+
+It shows only the cards that everyone may know, so that it can be handed to a stranger.
+"""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+
+from django.utils import timezone
+
+from casino.audit.findings import MALFORMED
+from casino.audit.replaying import Telling, check_round
+from casino.audit.rounds import audit_round
+from casino.disputes.dispute_view import DisputeView, dispute_views, search_disputes
+from casino.documents.cells import time_text
+from casino.documents.typesetting import compile_pdf
+from casino.evidence.gathering import ended_record, evidence_of
+from casino.evidence.verifying import SHUFFLES, verify
+from casino.shifts.calendar import casino_time_zone
+from casino.shifts.founding import floor_currency
+from casino.staff.access import Actor, Right
+from casino.tables.models import Table
+from casino.tables.record import Record, table_and_number
+from games.cards import CARDS, UNKNOWN
+from games.display import Display, story
+from games.driver import Play
+from games.facts import Fact
+from games.game import LIMITS
+from games.narration import narrate
+from games.script import HOUSE, POT, title
+from ledger.errors import Damaged
+
+# Typst lays out the whole document in memory.
+MOST_DISPUTES = 20
+MOST_NOTES = 20  # of each
+MOST_MENDINGS = 20
+
+_TEMPLATE = Path(__file__).with_name("dossier.typ")
+_CARD = re.compile(rf"\b({'|'.join(CARDS)})\b")
+
+Data = dict[str, object]
+
+
+def dossier_file(*, actor: Actor, round: int) -> bytes:
+    record = ended_record(actor, round)
+    now = timezone.now()
+    try:
+        data = _contents(actor, record, now)
+    except MALFORMED:
+        raise Damaged(f"the events of round {round} cannot be made out") from None
+    return compile_pdf(_TEMPLATE, data, created_at=now)
+
+
+def _contents(actor: Actor, record: Record, now: datetime) -> Data:
+    round, evidence = record.id, evidence_of(record)
+    verified, checked = verify(evidence), check_round(record.events)
+    audit = audit_round(actor=actor, round=round)
+    faults = [*(each.detail for each in audit.findings), *verified.faults]
+    proved, ending, page = verified.round, record.events[-1], _Page()
+    return {
+        "round": round,
+        "game": checked.play.start.game.name if checked.play else "",
+        "created": f"{page.time(now)} ({page.zone})",
+        "facts": page.facts(record),
+        "faults": list(dict.fromkeys(faults)),
+        "void_reason": ending.data.get("reason"),
+        "hand": page.hand(checked.play),
+        "money": page.money_rows(record),
+        "mendings": [page.mending(each) for each in checked.earlier[-MOST_MENDINGS:]],
+        "more_mendings": len(checked.earlier[:-MOST_MENDINGS]),
+        **page.disputes(actor, round),
+        "evidence": evidence.decode(),
+        "proof": proved
+        and {
+            "shuffle": SHUFFLES[proved.shuffle],
+            "origin": proved.origin,
+            "size": proved.size,
+            "key": proved.key,
+            "fingerprint": proved.fingerprint,
+        },
+    }
+
+
+class _Page:
+    """Puts things in people's units: the currency, and the casino's time."""
+
+    def __init__(self) -> None:
+        self.money = floor_currency().format
+        self.zone = casino_time_zone()
+
+    def time(self, moment: datetime) -> str:
+        return time_text(moment, self.zone)
+
+    def gain(self, amount: int) -> str:
+        return f"{'+' if amount > 0 else ''}{self.money(amount)}"
+
+    def facts(self, record: Record) -> list[tuple[str, str]]:
+        started, (table, _) = record.started, table_and_number(record.id)
+        name = Table.objects.filter(id=table).values_list("name", flat=True).first()
+        rules = (
+            f"{option.replace('_', ' ')} {self.money(value) if option in LIMITS else value}"
+            for option, value in started.data["start"]["rules"].items()
+        )
+        return [
+            ("Table", f"{table}: {name}"),
+            ("Shift", str(started.shift)),
+            ("Dealer", f"Staff {started.data['dealer']}"),
+            ("Shoe", str(started.data["shoe"])),
+            ("Started", self.time(started.at)),
+            ("Ended", self.time(record.events[-1].at)),
+            ("Rules", ", ".join(rules)),
+        ]
+
+    def hand(self, play: Play | None) -> Data | None:
+        """The steps, and the table as it lay at the end of each coup."""
+        if play is None:
+            return None
+        told = [_CARD.split(words) for words in narrate(play, self.money)]
+        return {"coups": list(_coups(play)), "steps": told}
+
+    def money_rows(self, record: Record) -> list[list[str]]:
+        start, ended = record.started.data["start"], record.events[-1].data
+        rows = []
+        for seat, player in sorted(record.players.items()):
+            stack, net = start["seats"][str(seat)], ended["net"].get(str(seat), 0)
+            wagered = sum(ended["stakes"].get(str(seat), {}).values())
+            figures = (
+                self.money(stack),
+                self.money(wagered),
+                self.gain(net),
+                self.money(stack + net),
+            )
+            rows.append([title(seat), f"Player {player}", *figures])
+        pot, net = start.get("pot", 0), ended["net"].get(POT, 0)
+        if pot or net:
+            rows.append(
+                [title(POT), "", self.money(pot), "", self.gain(net), self.money(pot + net)]
+            )
+        fee = f"With {self.money(ended['commission'])} commission" if ended["commission"] else ""
+        return [*rows, [title(HOUSE), fee, "", "", self.gain(ended["net"].get(HOUSE, 0)), ""]]
+
+    def mending(self, telling: Telling) -> Data:
+        event, corrected = telling.ended_by, telling.ended_by.type == "round.corrected"
+        who = f"{self.time(event.at)}, {_person(event.actor)}"
+        if not corrected:
+            card = event.data["card"] or UNKNOWN
+            return {"who": who, "position": event.data["position"], "card": card}
+        nets = event.data["before"]["net"].items()
+        return {
+            "who": who,
+            "reason": event.data["reason"],
+            "hand": self.hand(telling.play),
+            "net": ", ".join(f"{title(whose)} {self.gain(net)}" for whose, net in nets),
+        }
+
+    def disputes(self, actor: Actor, round: int) -> Data:
+        if not actor.may(Right.DISPUTE):
+            return {"disputes": None, "more_disputes": 0, "private": False}
+        found = search_disputes(actor=actor, round=round)
+        views = dispute_views(actor, found.reverse()[:MOST_DISPUTES])[::-1]
+        return {
+            "disputes": [self._dispute(view) for view in views],
+            "more_disputes": found.count() - len(views),
+            "private": any(note.private for view in views for note in view.notes),
+        }
+
+    def _dispute(self, view: DisputeView) -> Data:
+        entries = [("Claim", _person(view.raised_by), view.raised_at, view.claim)]
+        entries += [
+            ("Private note" if note.private else "Note", f"Staff {note.author}", note.at, note.text)
+            for note in view.notes[-MOST_NOTES:]
+        ]
+        if view.ruled_at:
+            entries.append(("Ruling", f"Staff {view.ruled_by}", view.ruled_at, view.reasons or ""))
+        entries.sort(key=lambda entry: entry[2])
+        sums = {"Adjustment": view.adjustment, "Paid": view.paid, "Owed by the player": view.owed}
+        return {
+            "id": view.id,
+            "seat": view.seat,
+            "status": view.status,
+            "entries": [(what, who, self.time(at), text) for what, who, at, text in entries],
+            "more_notes": len(view.notes[:-MOST_NOTES]),
+            "sums": [(what, self.money(n)) for what, n in sums.items() if n or view.adjustment],
+        }
+
+
+def _coups(play: Play) -> Iterable[list[Data]]:
+    shown = Display(play)
+    for entry in story(play):
+        if isinstance(entry, Fact) and entry.type == "hands.cleared":
+            yield _hands(shown)
+        shown.apply(entry)
+    yield _hands(shown)
+
+
+def _hands(shown: Display) -> list[Data]:
+    return [
+        {
+            "name": title(hand),
+            "cards": [card or UNKNOWN for card in cards],
+            "total": str(shown.totals.get(hand, "")),
+            "wins": hand == shown.winner,
+        }
+        for hand, cards in shown.hands.items()
+        if cards
+    ]
+
+
+def _person(actor: str) -> str:
+    return actor.replace(":", " ").capitalize()

@@ -1,0 +1,90 @@
+"""Gathering a round's evidence. It unseals nothing, so it can hold only what is public."""
+
+import json
+from functools import reduce
+from operator import or_
+
+from django.db.models import Q
+
+from casino.checkpoints.proofs import prove_inclusion
+from casino.evidence.file import FORMAT, Evidence, Proof, write_evidence
+from casino.refusals import Conflict, Forbidden
+from casino.shoes.models import RetiredShoe
+from casino.shoes.state import SHOE_MAKING
+from casino.staff.access import PLAYER, Actor, Right
+from casino.tables.models import Round
+from casino.tables.record import Record, table_and_number
+from casino.tables.round_view import find_record
+from ledger.errors import Damaged
+from ledger.events import Event, Opening, parse_event
+from ledger.models import StoredEvent
+from ledger.notes import to_base64
+from ledger.reading import read_event
+
+
+def evidence_file(*, actor: Actor, round: int) -> bytes:
+    """It seals the round first, if the job has not yet done so."""
+    return evidence_of(ended_record(actor, round))
+
+
+def ended_record(actor: Actor, round: int) -> Record:
+    actor.require(Right.SEE_EVIDENCE)
+    _, record = find_record(round)
+    if actor.role is PLAYER and actor.id not in record.players.values():
+        raise Forbidden("A player may have the evidence only of a round at which they sat.")
+    if record.ending is None:
+        raise Conflict("round_in_progress", f"Round {round} is being played. Wait for it to end.")
+    return record
+
+
+def evidence_of(record: Record) -> bytes:
+    making = _making(record)
+    return write_evidence(
+        Evidence(
+            format=FORMAT,
+            round=record.id,
+            shoe=[json.loads(event.text) for event in making],
+            events=[json.loads(event.text) for event in record.events],
+            seed=_seed(record, making[0]),
+            proof=_proof(record.events[-1]),
+        )
+    )
+
+
+def _making(record: Record) -> list[Event]:
+    """The next shoe is prepared while this one is in use, so their events lie among each other."""
+    started = record.started
+    first = Round.objects.filter(id=record.id).values_list("shoe_seq", flat=True).first() or 0
+    texts = StoredEvent.objects.filter(
+        reduce(or_, (Q(text__endswith=f'"type":"{type}"}}') for type in SHOE_MAKING)),
+        stream=started.stream,
+        seq__range=(first, started.seq),
+    )
+    events = map(parse_event, texts.order_by("seq").values_list("text", flat=True))
+    making = [event for event in events if event.data.get("shoe") == started.data["shoe"]]
+    if not making:
+        raise Damaged(f"the shoe of round {record.id} has lost its events")
+    return making
+
+
+def _seed(record: Record, prepared: Event) -> Opening | None:
+    """The row only says where to look: it takes an event to open a seed."""
+    table, _ = table_and_number(record.id)
+    row = RetiredShoe.objects.filter(table=table, number=prepared.data["shoe"]).first()
+    retired = read_event(prepared.stream, row.seq) if row else None
+    opens = retired.opens if retired else ()
+    return next((opening for opening in opens if opening.seq == prepared.seq), None)
+
+
+def _proof(ending: Event) -> Proof:
+    inclusion = prove_inclusion(ending.stream, ending.seq)
+    before = read_event(ending.stream, ending.seq - 1)
+    if before is None:
+        raise Damaged(f"{ending.stream} has lost event {ending.seq - 1}")
+    return Proof(
+        previous=before.hash,
+        index=inclusion.index,
+        path=[to_base64(each) for each in inclusion.path],
+        checkpoint=inclusion.note,
+        key=str(inclusion.key),
+    )
