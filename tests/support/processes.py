@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from http.client import HTTPException
 from pathlib import Path
 
 from tests.support.floor import Floor, over_http
@@ -19,6 +20,28 @@ def eventually(look):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.1)
     return found
+
+
+def answers(port):
+    try:
+        return over_http(port)("GET", "/healthz", b"", {}).status == 200
+    except (OSError, HTTPException):
+        return False
+
+
+def living():
+    """Each process's parent."""
+    listed = subprocess.check_output(["ps", "-Ao", "pid=,ppid=,stat="], text=True)
+    rows = map(str.split, listed.splitlines())
+    return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
+
+
+def children(parent):
+    return [pid for pid, its_parent in living().items() if its_parent == parent]
+
+
+def descendants(parent):
+    return {each for child in children(parent) for each in [child, *descendants(child)]}
 
 
 class Home:
@@ -57,15 +80,8 @@ class Home:
         token = self.run("adduser", "Manager", "--role", "manager").stdout.splitlines()[-1]
         port = free_port()
         server = self.start("serve", "--port", port, *arguments)
-
-        def answers():
-            assert server.poll() is None, self.log.read_text()
-            try:
-                return over_http(port)("GET", "/healthz", b"", {}).status == 200
-            except OSError:
-                return False
-
-        eventually(answers)
+        eventually(lambda: server.poll() is not None or answers(port))
+        assert server.poll() is None, self.log.read_text()
         floor = Floor(over_http(port), token)
         floor.home, floor.port = self, port
         return floor

@@ -28,6 +28,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def tidy_up_on_signals():
+    """For a script: being told to stop unwinds it, so that it stops what it has started."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+
+
 def find_program(name):
     """Debian keeps PostgreSQL's server programs off PATH."""
     in_debian = Path("/usr/lib/postgresql").glob(f"*/bin/{name}")
@@ -139,6 +145,7 @@ class Redis(Service):
 
 
 if __name__ == "__main__":
+    tidy_up_on_signals()
     with Postgres(max_connections=200) as database, Redis() as broker:
         urls = {"TEST_DATABASE_URL": database.url, "TEST_REDIS_URL": broker.url}
         sys.exit(subprocess.call(sys.argv[1:], env=os.environ | urls))

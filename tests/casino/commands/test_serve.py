@@ -2,30 +2,13 @@ import json
 import os
 import signal
 import socket
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from casino.operations.web import is_listening
 from tests.support.floor import over_http
-from tests.support.processes import Home, eventually
+from tests.support.processes import Home, answers, children, descendants, eventually, living
 from tests.support.services import PATIENCE, Postgres, Redis
-
-
-def living():
-    """Each process's parent."""
-    listed = subprocess.check_output(["ps", "-Ao", "pid=,ppid=,stat="], text=True)
-    rows = map(str.split, listed.splitlines())
-    return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
-
-
-def children(parent):
-    return [pid for pid, its_parent in living().items() if its_parent == parent]
-
-
-def descendants(parent):
-    return {each for child in children(parent) for each in [child, *descendants(child)]}
 
 
 def a_job_runs(floor):
@@ -50,7 +33,7 @@ def test_a_server_outlives_its_parts_and_a_stop_signal_lets_a_request_finish(hom
     first = descendants(server.pid)
     for part in children(server.pid):
         os.kill(part, signal.SIGKILL)
-    eventually(lambda: not first & living().keys() and is_listening("127.0.0.1", floor.port))
+    eventually(lambda: not first & living().keys() and answers(floor.port))
     a_job_runs(floor)
 
     family = descendants(server.pid)

@@ -1,0 +1,72 @@
+"""A caller that sends each command again, under the same key, until it has an answer."""
+
+import random
+import time
+import uuid
+from dataclasses import dataclass
+from http.client import HTTPException
+
+from tests.soak.book import Book
+from tests.support.floor import Caller, over_http
+from tests.support.services import PATIENCE
+
+LOST_REPLIES = 0.03  # the share that is thrown away, since few kills fall just after a commit
+PAUSE = 0.2
+
+
+class GaveUp(Exception):
+    """A bot cannot go on."""
+
+
+@dataclass
+class Client:
+    ports: list[int]
+    book: Book
+    id: int
+    token: str
+
+    def acting_as(self, credential):
+        return Client(self.ports, self.book, **credential)
+
+    def get(self, path):
+        return _accepted(path, self._send("GET", path))
+
+    def post(self, path, **body):
+        return _accepted(path, self.attempt(path, **body))
+
+    def attempt(self, path, **body):
+        """A command that may be refused."""
+        key = uuid.uuid4().hex
+        reply = self._send("POST", path, body, Idempotency_Key=key)
+        if random.random() < LOST_REPLIES:
+            self.book.count("replies thrown away and asked for again")
+            again = self._send("POST", path, body, Idempotency_Key=key)
+            if (again.status, again.content) != (reply.status, reply.content):
+                self.book.problems.append(f"POST {path} got another reply the second time")
+        self.book.count("commands acknowledged" if reply.status < 300 else "commands refused")
+        return reply
+
+    def _send(self, method, path, body=None, **headers):
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            caller = Caller(over_http(random.choice(self.ports)), self.id, self.token)
+            try:
+                reply = caller.send(method, path, body, **headers)
+            except ConnectionRefusedError:
+                self.book.count("connections refused")
+            except (OSError, HTTPException):
+                self.book.count("requests cut off")
+            else:
+                if reply.status < 500:
+                    return reply
+                if reply.status != 503 or "Retry-After" not in reply.headers:
+                    raise GaveUp(f"{method} {path} got {reply.status}: {reply.content[:200]}")
+                self.book.count("requests told to try again")
+            time.sleep(PAUSE)
+        raise GaveUp(f"{method} {path} was never answered")
+
+
+def _accepted(path, reply):
+    if reply.status >= 300:
+        raise GaveUp(f"{path} was refused: {reply.json['detail']}")
+    return reply.json

@@ -1,0 +1,52 @@
+"""All the bots, each in a thread of its own."""
+
+import traceback
+from random import Random
+from threading import Event, Thread
+
+from tests.soak.client import GaveUp
+from tests.soak.offices import Cashier, PitBoss
+from tests.soak.tables import TableBot
+
+
+class Crowd:
+    """A table for every game that the floor offers. As a context, it plays."""
+
+    def __init__(self, manager, rng):
+        self.book = manager.book
+        games = manager.get("/games")["results"]
+        rng.shuffle(games)
+        tables = [
+            TableBot(
+                manager,
+                Random(rng.random()),
+                game["id"],
+                seats=min(3, game["seats"]["max"]),
+                live=place % 4 == 0,
+                timed=place % 3 == 0,
+            )
+            for place, game in enumerate(games)
+        ]
+        self.pit_boss = PitBoss(manager)
+        bots = [*tables, Cashier(manager, Random(rng.random())), self.pit_boss]
+        self.threads = [Thread(target=self._play, args=[bot], daemon=True) for bot in bots]
+        self.going_home = Event()
+
+    def __enter__(self):
+        for thread in self.threads:
+            thread.start()
+
+    def __exit__(self, error, *_):
+        self.going_home.set()
+        for thread in [] if error else self.threads:
+            thread.join()
+
+    def _play(self, bot):
+        try:
+            while not self.going_home.is_set():
+                bot.step()
+            bot.finish()
+        except GaveUp as error:
+            self.book.problems.append(str(error))
+        except Exception:
+            self.book.problems.append(traceback.format_exc())

@@ -1,0 +1,80 @@
+"""What must hold once the bots have gone home."""
+
+import json
+import re
+
+from tests.support.floor import Caller, over_http
+from tests.support.processes import descendants, eventually, living
+
+# What the service rightly says of the faults themselves.
+EXPECTED_ERROR = re.compile("Starting it again|Unexpected exit from worker|Cannot connect to redis")
+
+
+def check_money(deployment, manager):
+    book = manager.book
+    events = [json.loads(text) for (text,) in deployment.sql("SELECT text FROM ledger_event")]
+    book.counts["events"] = len(events)
+    book.compare(events)
+    for player, booked in sorted(book.wallets.items()):
+        book.expect(f"wallet {player}", manager.get(f"/players/{player}")["balance"], booked)
+
+
+def check_jobs(deployment, manager):
+    """They catch up by themselves, and the audit that ran all along raised no false alarm."""
+    book = manager.book
+    reader = Caller(over_http(deployment.ports[0]), manager.id, manager.token)
+    for shift in range(1, book.counts["shifts"] + 1):
+        _await(book, f"the reports of shift {shift}", _is_stored, manager, shift)
+        pdf = reader.send("GET", f"/reports/bank?shift={shift}&format=pdf").content
+        book.expect(f"the bank report of shift {shift}", pdf[:5], b"%PDF-")
+    _await(book, "the running audit", lambda: not manager.get("/audit")["events_waiting"])
+    _await(book, "the last checkpoint", _is_sealed, deployment)
+    book.problems += [each["detail"] for each in manager.get("/findings")["results"]]
+    book.problems += [f"{name} fails its health check" for name in deployment.unhealthy()]
+
+
+def check_stop(deployment, book):
+    processes = deployment.running.values()
+    family = {pid for process in processes for pid in descendants(process.pid)}
+    deployment.home.stop()
+    if left := family & living().keys():
+        book.problems.append(f"a stop signal left processes behind: {left}")
+    for line in deployment.home.log.read_text().splitlines():
+        if re.search("ERROR|CRITICAL|Traceback", line) and not EXPECTED_ERROR.search(line):
+            book.problems.append(f"the log has: {line}")
+
+
+def check_ledger(deployment, book):
+    audit = deployment.home.run("audit", "--json")
+    if audit.returncode:
+        book.problems.append(f"the audit is not clean: {(audit.stdout or audit.stderr)[:1000]}")
+        return
+    book.expect("the rounds audited", json.loads(audit.stdout)["rounds"], book.counts["rounds"])
+    before = _every_row(deployment)
+    deployment.casino("rebuild")
+    for table, rows in _every_row(deployment).items():
+        if changed := sorted(rows ^ before[table]):
+            book.problems.append(f"a rebuild changed {table}: {' '.join(changed[:2])}")
+
+
+def _await(book, what, look, *arguments):
+    try:
+        eventually(lambda: look(*arguments))
+    except AssertionError:
+        book.problems.append(f"{what} never came")
+
+
+def _is_stored(manager, shift):
+    return manager.get(f"/shifts/{shift}/reports")["status"] == "stored"
+
+
+def _is_sealed(deployment):
+    sealed = deployment.sql("SELECT stream, max(seq) FROM checkpoints_entry GROUP BY stream")
+    return set(deployment.sql("SELECT stream, seq FROM ledger_head WHERE seq > 0")) <= set(sealed)
+
+
+def _every_row(deployment):
+    return {
+        table: set(map(repr, deployment.sql(f'SELECT * FROM "{table}"')))
+        for (table,) in deployment.sql(deployment.list_tables)
+    }
