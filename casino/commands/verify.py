@@ -83,6 +83,8 @@ def _tell(verified: Verification) -> Iterator[str]:
                 "No --key was given, so this trusted the file's own key. Anyone can sign a file "
                 "with a key of their own: compare the fingerprint with the casino's."
             )
+        if round.commitment:
+            yield f"The shoe's commitment is {round.commitment}."
         if not verified.faults:
             yield SHUFFLES[round.shuffle]
         yield ""
@@ -108,6 +110,7 @@ def _hand(round: ProvedRound) -> Iterator[str]:
     yield from (f"  {step}" for step in round.steps)
     if round.void_reason:
         yield f"  The round is void, and every chip goes back: {round.void_reason}"
+    yield f"  The cards, in order: {round.cards or 'none'}."
     net = ", ".join(f"{name(who)} {amount:+}" for who, amount in round.net.items())
     yield f"  Net: {net or 'no chips change hands'}."
 

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from casino.evidence.file import EventJson, Evidence, Proof, Unproved
 from casino.tables.record import ENDINGS, ROUND_EVENTS
-from ledger.errors import Damaged
-from ledger.events import FORMAT, Event, Opening, canonical, link, parse_event
+from ledger.errors import Damaged, OutOfRange
+from ledger.events import FORMAT, Event, Opening, canonical, link, parse_event, require_plain
 from ledger.merkle import is_included
 from ledger.notes import BadNote, Checkpoint, PublicKey, entry_hash, from_base64, signed_by
 
@@ -61,8 +61,9 @@ def _signed(proof: Proof, trusted: Collection[str]) -> tuple[PublicKey, Checkpoi
 
 def _parse(found: list[EventJson]) -> list[Event]:
     try:
+        require_plain(found)  # 1e999 would otherwise be hashed as null
         events = [parse_event(canonical(each)) for each in found]
-    except Damaged as error:
+    except (Damaged, OutOfRange, TypeError) as error:
         raise Unproved(f"An event is unfit: {error}") from None
     if any(event.format != FORMAT for event in events):
         raise Unproved(f"An event's format is not {FORMAT}, the only one that this release knows")

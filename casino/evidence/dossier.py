@@ -4,18 +4,19 @@ It shows only the cards that everyone may know, so that it can be handed to a st
 """
 
 import re
-from collections.abc import Iterable
 from datetime import datetime
+from decimal import Decimal
 from pathlib import Path
 
+import msgspec
 from django.utils import timezone
 
-from casino.audit.findings import MALFORMED
 from casino.audit.replaying import Telling, check_round
 from casino.audit.rounds import audit_round
 from casino.disputes.dispute_view import DisputeView, dispute_views, search_disputes
 from casino.documents.cells import time_text
 from casino.documents.typesetting import compile_pdf
+from casino.evidence.drawing import draw
 from casino.evidence.gathering import ended_record, evidence_of
 from casino.evidence.verifying import SHUFFLES, verify
 from casino.shifts.calendar import casino_time_zone
@@ -23,14 +24,10 @@ from casino.shifts.founding import floor_currency
 from casino.staff.access import Actor, Right
 from casino.tables.models import Table
 from casino.tables.record import Record, table_and_number
-from games.cards import CARDS, UNKNOWN
-from games.display import Display, story
+from games.cards import UNKNOWN
 from games.driver import Play
-from games.facts import Fact
 from games.game import LIMITS
-from games.narration import narrate
-from games.script import HOUSE, POT, title
-from ledger.errors import Damaged
+from games.script import HOUSE, POT, name, title
 
 # Typst lays out the whole document in memory.
 MOST_DISPUTES = 20
@@ -38,18 +35,15 @@ MOST_NOTES = 20  # of each
 MOST_MENDINGS = 20
 
 _TEMPLATE = Path(__file__).with_name("dossier.typ")
-_CARD = re.compile(rf"\b({'|'.join(CARDS)})\b")
+_UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 Data = dict[str, object]
 
 
 def dossier_file(*, actor: Actor, round: int) -> bytes:
-    record = ended_record(actor, round)
     now = timezone.now()
-    try:
+    with ended_record(actor, round) as record:
         data = _contents(actor, record, now)
-    except MALFORMED:
-        raise Damaged(f"the events of round {round} cannot be made out") from None
     return compile_pdf(_TEMPLATE, data, created_at=now)
 
 
@@ -65,7 +59,8 @@ def _contents(actor: Actor, record: Record, now: datetime) -> Data:
         "created": f"{page.time(now)} ({page.zone})",
         "facts": page.facts(record),
         "faults": list(dict.fromkeys(faults)),
-        "void_reason": ending.data.get("reason"),
+        "void_reason": _typed(ending.data["reason"]) if record.status == "void" else None,
+        "corrected": any(event.type == "round.corrected" for event in record.events),
         "hand": page.hand(checked.play),
         "money": page.money_rows(record),
         "mendings": [page.mending(each) for each in checked.earlier[-MOST_MENDINGS:]],
@@ -75,6 +70,7 @@ def _contents(actor: Actor, record: Record, now: datetime) -> Data:
         "proof": proved
         and {
             "shuffle": SHUFFLES[proved.shuffle],
+            "commitment": proved.commitment,
             "origin": proved.origin,
             "size": proved.size,
             "key": proved.key,
@@ -98,27 +94,29 @@ class _Page:
 
     def facts(self, record: Record) -> list[tuple[str, str]]:
         started, (table, _) = record.started, table_and_number(record.id)
-        name = Table.objects.filter(id=table).values_list("name", flat=True).first()
-        rules = (
-            f"{option.replace('_', ' ')} {self.money(value) if option in LIMITS else value}"
-            for option, value in started.data["start"]["rules"].items()
-        )
+        called = Table.objects.filter(id=table).values_list("name", flat=True).first()
+        rules = started.data["start"]["rules"].items()
         return [
-            ("Table", f"{table}: {name}"),
+            ("Table", f"{table}: {_typed(called or '')}"),
             ("Shift", str(started.shift)),
             ("Dealer", f"Staff {started.data['dealer']}"),
             ("Shoe", str(started.data["shoe"])),
             ("Started", self.time(started.at)),
             ("Ended", self.time(record.events[-1].at)),
-            ("Rules", ", ".join(rules)),
+            ("Rules", " · ".join(self.option(*each) for each in rules)),
         ]
 
-    def hand(self, play: Play | None) -> Data | None:
-        """The steps, and the table as it lay at the end of each coup."""
-        if play is None:
-            return None
-        told = [_CARD.split(words) for words in narrate(play, self.money)]
-        return {"coups": list(_coups(play)), "steps": told}
+    def option(self, key: str, value: object) -> str:
+        if isinstance(value, bool):
+            value = "yes" if value else "no"
+        elif isinstance(value, int) and key in LIMITS:
+            value = self.money(value)
+        elif isinstance(value, int) and key.endswith("_bp"):
+            key, value = key.removesuffix("_bp"), f"{Decimal(value) / 100}%"
+        return f"{key.replace('_', ' ')}: {value}"
+
+    def hand(self, play: Play | None) -> object:
+        return play and msgspec.to_builtins(draw(play, self.money))
 
     def money_rows(self, record: Record) -> list[list[str]]:
         start, ended = record.started.data["start"], record.events[-1].data
@@ -150,9 +148,9 @@ class _Page:
         nets = event.data["before"]["net"].items()
         return {
             "who": who,
-            "reason": event.data["reason"],
+            "reason": _typed(event.data["reason"]),
             "hand": self.hand(telling.play),
-            "net": ", ".join(f"{title(whose)} {self.gain(net)}" for whose, net in nets),
+            "net": ", ".join(f"{name(whose)} {self.gain(net)}" for whose, net in nets),
         }
 
     def disputes(self, actor: Actor, round: int) -> Data:
@@ -180,33 +178,18 @@ class _Page:
             "id": view.id,
             "seat": view.seat,
             "status": view.status,
-            "entries": [(what, who, self.time(at), text) for what, who, at, text in entries],
+            "entries": [
+                (what, who, self.time(at), _typed(text)) for what, who, at, text in entries
+            ],
             "more_notes": len(view.notes[:-MOST_NOTES]),
             "sums": [(what, self.money(n)) for what, n in sums.items() if n or view.adjustment],
         }
 
 
-def _coups(play: Play) -> Iterable[list[Data]]:
-    shown = Display(play)
-    for entry in story(play):
-        if isinstance(entry, Fact) and entry.type == "hands.cleared":
-            yield _hands(shown)
-        shown.apply(entry)
-    yield _hands(shown)
-
-
-def _hands(shown: Display) -> list[Data]:
-    return [
-        {
-            "name": title(hand),
-            "cards": [card or UNKNOWN for card in cards],
-            "total": str(shown.totals.get(hand, "")),
-            "wins": hand == shown.winner,
-        }
-        for hand, cards in shown.hands.items()
-        if cards
-    ]
-
-
 def _person(actor: str) -> str:
     return actor.replace(":", " ").capitalize()
+
+
+def _typed(text: str) -> str:
+    """Somebody's own words as one paragraph, which can neither fill pages nor read backwards."""
+    return _UNSEEN.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))

@@ -6,7 +6,8 @@
 #let marks = (
   (data.faults != (), "Discrepancy"),
   (data.void_reason != none, "Void"),
-  (data.private, "Holds private notes"),
+  (data.corrected, "Corrected"),
+  (data.private, "Private notes"),
 )
 #show: paper.with(
   title: "Dossier of round " + str(data.round),
@@ -133,6 +134,7 @@
   #if data.proof != none [
     #data.proof.shuffle
     #panel(facts(across: 1, (
+      ..if data.proof.commitment != none { (("The shoe's commitment", data.proof.commitment),) },
       ("Checkpoint", data.proof.origin + ", at size " + str(data.proof.size)),
       ("Signed by the key", data.proof.key),
       ("Its fingerprint", data.proof.fingerprint),

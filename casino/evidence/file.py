@@ -1,6 +1,7 @@
 """The evidence file. docs/proof.md lets a stranger read it, so its format may never change."""
 
 import json
+import re
 from typing import Annotated, Any
 
 import msgspec
@@ -50,7 +51,8 @@ def read_evidence(content: bytes) -> Evidence:
     """What is not meant for evidence is `Invalid`. What is, but is unfit, is `Unproved`."""
     text = _text_of_evidence(content)
     try:
-        evidence = msgspec.convert(read_json(text), Evidence)
+        read_json(text)
+        evidence = msgspec.convert(json.loads(text, parse_float=_number), Evidence)
     except (BadJson, msgspec.ValidationError) as error:
         raise Unproved(f"It is not in the form of evidence: {error}") from None
     if evidence.format != FORMAT:
@@ -80,6 +82,12 @@ def _text_of_evidence(content: bytes) -> str:
     if keys.get("format") != FORMAT and not {"events", "proof"} <= keys.keys():
         raise _foreign(f'it lacks "format": "{FORMAT}"')
     return text
+
+
+def _number(digits: str) -> int | float:
+    """Some tools save 500 as 500.0. The digits are looked at, since a float would round them."""
+    whole = re.fullmatch(r"(-?[0-9]{1,16})\.0+", digits)
+    return int(whole[1]) if whole else float(digits)
 
 
 def _foreign(why: str) -> Invalid:

@@ -1,11 +1,14 @@
 """Gathering a round's evidence. It unseals nothing, so it can hold only what is public."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 from operator import or_
 
 from django.db.models import Q
 
+from casino.audit.findings import MALFORMED
 from casino.checkpoints.proofs import prove_inclusion
 from casino.evidence.file import FORMAT, Evidence, Proof, write_evidence
 from casino.refusals import Conflict, Forbidden
@@ -24,17 +27,18 @@ from ledger.reading import read_event
 
 def evidence_file(*, actor: Actor, round: int) -> bytes:
     """It seals the round first, if the job has not yet done so."""
-    return evidence_of(ended_record(actor, round))
+    with ended_record(actor, round) as record:
+        return evidence_of(record)
 
 
-def ended_record(actor: Actor, round: int) -> Record:
+@contextmanager
+def ended_record(actor: Actor, round: int) -> Iterator[Record]:
+    """Evidence is wanted most where events were tampered with, so that must be no crash."""
     actor.require(Right.SEE_EVIDENCE)
-    _, record = find_record(round)
-    if actor.role is PLAYER and actor.id not in record.players.values():
-        raise Forbidden("A player may have the evidence only of a round at which they sat.")
-    if record.ending is None:
-        raise Conflict("round_in_progress", f"Round {round} is being played. Wait for it to end.")
-    return record
+    try:
+        yield _record(actor, round)
+    except MALFORMED as error:
+        raise Damaged(f"the events of round {round} cannot be made out") from error
 
 
 def evidence_of(record: Record) -> bytes:
@@ -49,6 +53,17 @@ def evidence_of(record: Record) -> bytes:
             proof=_proof(record.events[-1]),
         )
     )
+
+
+def _record(actor: Actor, round: int) -> Record:
+    _, record = find_record(round)
+    if record.id != round:
+        raise Damaged(f"the row of round {round} points to another")
+    if actor.role is PLAYER and actor.id not in record.players.values():
+        raise Forbidden("A player may have the evidence only of a round at which they sat.")
+    if record.ending is None:
+        raise Conflict("round_in_progress", f"Round {round} is being played. Wait for it to end.")
+    return record
 
 
 def _making(record: Record) -> list[Event]:

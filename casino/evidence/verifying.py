@@ -11,7 +11,7 @@ from casino.audit.replaying import CheckedRound, Place, check_round
 from casino.evidence.authenticity import Authentic, authenticate
 from casino.evidence.file import Unproved, read_evidence
 from casino.shoes.order import shoe_order
-from casino.tables.record import table_and_number
+from casino.tables.record import REWINDS, table_and_number
 from games.driver import Play, Start
 from games.errors import RuleError
 from games.narration import narrate
@@ -45,9 +45,11 @@ class ProvedRound(Struct):
     status: str
     ended_at: datetime
     void_reason: str | None
+    cards: str
     steps: list[str]
     net: dict[str, int]
     earlier: list[Mending]
+    commitment: str | None
     shuffle: Shuffle
     origin: str
     size: int
@@ -101,7 +103,9 @@ def _place(sealed: Authentic, start: Start) -> Place | None:
 def _shoe_faults(sealed: Authentic, start: Start, place: Place | None) -> list[str]:
     """Where a round starts is its own word, unless the rules fix it."""
     if place is None:
-        return []
+        mended = any(event.type in REWINDS for event in sealed.events)
+        virtual = sealed.making[0].secret is not None
+        return ["The round was mended, as only a live one may be."] if mended and virtual else []
     burns = [each.data for each in sealed.making if each.type == "cards.burnt"]
     shown, unseen = opening_burn(place.order)
     due = [(shown.code, unseen)] if start.game.burns else []
@@ -118,20 +122,22 @@ def _shoe_faults(sealed: Authentic, start: Start, place: Place | None) -> list[s
 def _proved(
     sealed: Authentic, start: Start, checked: CheckedRound, *, own_key: bool
 ) -> ProvedRound:
-    ending = sealed.events[-1]
-    unopened: Shuffle = "withheld" if sealed.making[0].secret else "live"
+    ending, commitment = sealed.events[-1], sealed.making[0].secret
+    unopened: Shuffle = "withheld" if commitment else "live"
     return ProvedRound(
         id=checked.record.id,
         game=start.game.name,
         status=checked.record.status,
         ended_at=ending.at,
         void_reason=ending.data.get("reason"),
+        cards=ending.data["cards"],
         steps=_steps(checked.play),
         net={who: int(amount) for who, amount in ending.data["net"].items()},
         earlier=[
             Mending(by.seq, by.type, by.data.get("reason"), _steps(play))
             for by, play in ((each.ended_by, each.play) for each in checked.earlier)
         ],
+        commitment=commitment,
         shuffle=unopened if sealed.seed is None else "checked",
         origin=sealed.checkpoint.origin,
         size=sealed.checkpoint.size,
