@@ -1,0 +1,40 @@
+"""`make bench`. docs/performance.md gives the method, and the figures of a full run."""
+
+import json
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import django
+
+from tests.bench.sizes import QUICK
+from tests.support.services import Postgres
+
+PARTS = ["ratios"] if QUICK else ["ratios", "floor", "engine"]
+RESULTS = Path("var/bench.json")
+TARGETS = {
+    "command_vs_bare": "must 0.55, goal 0.8",
+    "append_vs_eventsourcing": "must 1.2, goal 2",
+    "audit_vs_eventsourcing": "must 1, goal 4",
+    "history_slowdown": "at most 1.25, goal 1.05",
+    "audit_memory_growth": "at most 1.2, goal 1.05",
+}
+
+
+def main(parts):
+    # This process only names the functions that the floors' own will run, and opens no database.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "casino.settings"
+    django.setup()
+    figures = {}
+    with Postgres() as server:
+        for part in parts:
+            for name, figure in import_module(f"tests.bench.{part}").measure(server.url):
+                figures[name] = round(figure, 3)
+                shown = f"{figure:,.0f}" if figure >= 100 else f"{figure:.2f}"
+                print(f"{name:<44}{shown:>10}   {TARGETS.get(name, '')}".rstrip(), flush=True)
+    RESULTS.parent.mkdir(exist_ok=True)
+    RESULTS.write_text(json.dumps(figures, indent=2) + "\n")
+
+
+main(sys.argv[1:] or PARTS)

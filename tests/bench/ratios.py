@@ -1,0 +1,88 @@
+"""The product beside its peers, and beside itself with a tenth of the history."""
+
+import subprocess
+import sys
+from statistics import median
+
+from tests.bench import bare, history, load, peer
+from tests.bench.floors import new_floor, open_tables
+from tests.bench.sizes import LONG_HISTORY, SHORT_HISTORY, TURNS, size
+
+TABLES = 8
+# A process reads its own peak, since the one that its parent is told includes the parent's.
+AUDIT_AND_PEAK = """
+from casino.cli import main
+assert main(["audit"]) == 0
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+
+
+def in_turn(first, second):
+    """The median of first over second, and of each. One turn warms them up, and is not counted."""
+    turns = [(first(), second()) for _ in range(TURNS + 1)][1:]
+    return median(a / b for a, b in turns), *map(median, zip(*turns, strict=True))
+
+
+def measure(server):
+    with new_floor(server, "--no-worker") as short, new_floor(server, "--no-worker") as long:
+        [short.first], [long.first] = open_tables(short, 1), open_tables(long, 1)
+        start_up = audit_megabytes(short)
+        short.inside(history.deal_until, short.first.id, SHORT_HISTORY)
+        long.inside(history.deal_until, long.first.id, LONG_HISTORY)
+        yield from audit_memory(short, long, start_up)
+        yield from audit(short)
+        yield from slowdown(short, long)
+        yield from commands(short)
+        yield from append(short)
+
+
+def commands(floor):
+    floor.inside(bare.make_table)
+    tables, rounds = open_tables(floor, TABLES), size(60, 10)
+    insert = ("POST", "/bare", floor.manager.token, {"seat": 1, "amount": 1_000})
+    figures = in_turn(
+        lambda: load.rate(floor.port, [load.playing(table, rounds) for table in tables]),
+        lambda: load.rate(floor.port, [load.repeating(5 * rounds, *insert) for _ in tables]),
+    )
+    return zip(("command_vs_bare", "commands_a_second", "bare_a_second"), figures, strict=True)
+
+
+def append(floor):
+    arguments = floor.first.id, size(1_000, 150)
+    figures = in_turn(
+        lambda: floor.inside(peer.append_ours, *arguments),
+        lambda: floor.inside(peer.append_theirs, *arguments),
+    )
+    names = ("append_vs_eventsourcing", "appended_a_second", "library_saved_a_second")
+    return zip(names, figures, strict=True)
+
+
+def audit(floor):
+    aggregate = floor.inside(peer.copy_to_library, floor.first.id)
+    figures = in_turn(
+        lambda: floor.inside(peer.audit_ours), lambda: floor.inside(peer.load_theirs, aggregate)
+    )
+    names = ("audit_vs_eventsourcing", "audited_a_second", "library_loaded_a_second")
+    return zip(names, figures, strict=True)
+
+
+def slowdown(short, long):
+    def milliseconds(floor):
+        return 1_000 / load.rate(floor.port, [load.playing(floor.first, size(150, 25))])
+
+    figures = in_turn(lambda: milliseconds(long), lambda: milliseconds(short))
+    names = ("history_slowdown", "command_ms_long_history", "command_ms_short_history")
+    return zip(names, figures, strict=True)
+
+
+def audit_memory(short, long, start_up):
+    turns = [(audit_megabytes(long), audit_megabytes(short)) for _ in range(size(3, 1))]
+    yield "audit_memory_growth", median(a / b for a, b in turns)
+    yield "audit_mb_start_up", start_up
+    yield "audit_mb_more_long_history", median(a for a, _ in turns) - start_up
+    yield "audit_mb_more_short_history", median(b for _, b in turns) - start_up
+
+
+def audit_megabytes(floor):
+    printed = subprocess.check_output([sys.executable, "-c", AUDIT_AND_PEAK], env=floor.home.env)
+    return int(printed.split()[-1]) / 1024
