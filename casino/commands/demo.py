@@ -54,7 +54,10 @@ def _show(home: Path, port: int) -> int:
     audit = audit_floor()
     print("Audit:", "\n".join(audit.lines()))
     print(f"Reports:  {home / 'reports' / f'shift-{shift}'}")
-    print(f"Disputed: round {disputed}")
+    for kind, name in (("evidence", "json"), ("dossier", "pdf")):
+        path = home / f"round-{disputed}.{name}"
+        path.write_bytes(manager.send("GET", f"/rounds/{disputed}/{kind}"))
+        print(f"{kind.title() + ':':<9} {path}")
     print(f"\nConsole:  http://{HOST}:{port}/")
     print(f"Username: {login.username}")
     print(f"Password: {login.password}")

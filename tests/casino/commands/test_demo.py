@@ -30,6 +30,7 @@ def test_the_demo_leaves_a_floor_worth_exploring_and_never_touches_the_real_one(
     assert len(manager.every("/disputes?status=open")) == 1
     assert manager.every("/rounds?status=playing")
     assert (home.path / "demo/reports/shift-1/bank.pdf").read_bytes().startswith(b"%PDF")
+    assert home.run("verify", re.search(r"Evidence: (\S+)", printed)[1]).returncode == 0
 
     second = home.run("demo", "--exit")
     assert (second.returncode, second.stderr.count("\n")) == (2, 1)
