@@ -1,6 +1,5 @@
 """The ways in which stakes are taken."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from games.asking import PASS, ask
@@ -24,19 +23,19 @@ def open_betting(
 
     Each bet puts an equal stake on every spot in `alongside`.
     """
-    changes: Counter[int] = Counter()
+    changes, choice = dict.fromkeys(table.seats, 0), Choice(spots)
 
     def open_to(seat: int) -> Open:
         staked = table.stakes.get(seat, {})
         # A further bet may be small, since it is the spot's total that must lie within the limits.
         least = 1 if staked else rules.min_bet
-        room = rules.max_bet - min([staked.get(spot, 0) for spot in spots])
+        room = rules.max_bet - (min(staked.values()) if len(staked) >= len(spots) else 0)
         most = min(room, table.stacks[seat] // (1 + len(alongside)))
         actions: dict[str, dict[str, Field]] = {}
         if least <= most:
             actions["bet"] = {"amount": Amount(least, most)}
             if len(spots) > 1:
-                actions["bet"]["on"] = Choice(spots)
+                actions["bet"]["on"] = choice
         if staked:
             actions["withdraw"] = {}
         return actions if changes[seat] < MAX_CHANGES else {}

@@ -11,7 +11,7 @@ from typing import Any
 from django.db import transaction
 from msgspec.structs import replace
 
-from ledger.database import execute_together, fetch, for_update, insert, inserts
+from ledger.database import execute_or_hold, fetch, for_update, insert, inserts
 from ledger.errors import NoSuchStream, Overdrawn
 from ledger.events import FORMAT, Event, Opening, Posting, canonical, link, require_plain
 from ledger.rows import Rows
@@ -129,7 +129,7 @@ class Command:
         for wallet, totals in self._wallets.items():
             sql = "UPDATE ledger_wallet SET (balance, entries) = (%s, %s) WHERE id = %s"
             writes.append((sql, [*totals, wallet]))
-        execute_together(writes + self.rows.upserts())
+        execute_or_hold(writes + self.rows.upserts())
 
     def _lock_wallet(self, wallet: int) -> tuple[int, int]:
         self._keep_order((1, WALLET, wallet))

@@ -3,32 +3,29 @@
 Commands skip the ORM because building a query costs more than running it.
 """
 
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
-from django.db.backends.utils import CursorWrapper
+from django.db import connection, transaction
+
+from ledger.cursors import is_postgresql, run
 
 MAX_PARAMETERS = 30_000  # SQLite takes 32,766 in one statement, and PostgreSQL 65,535
 
 Statement = tuple[str, Sequence[Any]]
 
-_kept = threading.local()
+_held: ContextVar[list[Statement] | None] = ContextVar("held", default=None)
 
 
 def execute(sql: str, parameters: Sequence[Any] = ()) -> int:
     """Gives the number of rows written."""
-    cursor = _cursor()
-    cursor.execute(sql, parameters)
-    return int(cursor.rowcount)
+    return int(run(sql, parameters).rowcount)
 
 
 def fetch(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
-    cursor = _cursor()
-    cursor.execute(sql, parameters)
-    return list(cursor.fetchall())
+    return list(run(sql, parameters).fetchall())
 
 
 def insert(into: str, rows: Sequence[Sequence[Any]], then: str = "") -> None:
@@ -50,27 +47,61 @@ def inserts(into: str, rows: Sequence[Sequence[Any]], then: str = "") -> list[St
     ]
 
 
-def execute_together(statements: Sequence[Statement]) -> None:
-    """Writes that do not depend on each other. PostgreSQL takes them all in one round trip."""
+def execute_together(statements: Sequence[Statement]) -> int:
+    """Writes that do not depend on each other. PostgreSQL takes them all in one round trip.
+
+    Gives the number of rows that the last one wrote.
+    """
     parameters = [value for _, values in statements for value in values]
-    if len(statements) > 1 and len(parameters) <= MAX_PARAMETERS and _is_postgresql():
+    if len(statements) > 1 and len(parameters) <= MAX_PARAMETERS and is_postgresql():
         *first, last = [sql for sql, _ in statements]
         parts = ", ".join([f"w{number} AS ({sql})" for number, sql in enumerate(first)])
         statements = [(f"WITH {parts} {last}", parameters)]
+    written = 0
     for statement in statements:
-        execute(*statement)
+        written = execute(*statement)
+    return written
+
+
+def execute_or_hold(statements: Sequence[Statement]) -> None:
+    if (held := _held.get()) is None:
+        execute_together(statements)
+    else:
+        held += statements
+
+
+@contextmanager
+def holding_writes() -> Iterator[list[Statement]]:
+    """Gives a command's writes to the caller, to send in one round trip with a write of its own.
+
+    Any query within the block sends them first, so that nothing can tell that they were held.
+    """
+    held: list[Statement] = []
+
+    def send_first(proceed: Callable[..., Any], *query: Any) -> Any:
+        if statements := held.copy():
+            held.clear()
+            execute_together(statements)
+        return proceed(*query)
+
+    before = _held.set(held)
+    try:
+        with connection.execute_wrapper(send_first):
+            yield held
+    finally:
+        _held.reset(before)
 
 
 def for_update() -> str:
     """SQLite needs no row lock: its transactions begin by taking the only write lock."""
-    return " FOR UPDATE" if _is_postgresql() else ""
+    return " FOR UPDATE" if is_postgresql() else ""
 
 
 @contextmanager
 def commands_held() -> Iterator[None]:
     """A transaction during which every command waits."""
     with transaction.atomic():
-        if _is_postgresql():
+        if is_postgresql():
             execute("LOCK TABLE ledger_head IN EXCLUSIVE MODE")
         yield
 
@@ -83,7 +114,7 @@ def snapshot() -> Iterator[None]:
     """
     if connection.in_atomic_block:
         yield
-    elif _is_postgresql():
+    elif is_postgresql():
         with transaction.atomic():
             execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             yield
@@ -96,17 +127,3 @@ def snapshot() -> Iterator[None]:
                 yield
         finally:
             sqlite.transaction_mode = mode
-
-
-def _is_postgresql() -> bool:
-    return connection.vendor == "postgresql"
-
-
-def _cursor() -> CursorWrapper:
-    """Each thread keeps one, since making a cursor costs a third as much as a query."""
-    database = connections[DEFAULT_DB_ALIAS]
-    if getattr(_kept, "made_for", None) != (database.connection, database.queries_logged):
-        _kept.cursor = database.cursor()
-        _kept.made_for = database.connection, database.queries_logged
-    cursor: CursorWrapper = _kept.cursor
-    return cursor

@@ -1,4 +1,8 @@
+from functools import cache
+from typing import Any
+
 from django.db import models
+from django.db.models.base import ModelState
 
 
 class StoredEvent(models.Model):
@@ -52,6 +56,19 @@ class Projection(models.Model):
     class Meta:
         abstract = True
         indexes = [models.Index(fields=["stream", "seq"], name="%(class)s_origin")]
+
+    def __init__(self, *stored: Any, **fields: Any) -> None:
+        """Django's own way of making a row would be a tenth of all that an audit does."""
+        blank = _blank_row(type(self))
+        if stored or not fields.keys() <= blank.keys():
+            super().__init__(*stored, **fields)
+        else:
+            self.__dict__ = {**blank, **fields, "_state": ModelState()}
+
+
+@cache
+def _blank_row(model: type[Projection]) -> dict[str, Any]:
+    return {field.attname: field.get_default() for field in model._meta.concrete_fields}
 
 
 class WalletEntry(Projection):

@@ -5,10 +5,11 @@ from functools import cache
 from typing import Any, TypeVar, cast
 
 from django.apps import apps
-from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Field, Max
+from django.db import connection
+from django.db.models import DateField, Field, JSONField, Max
 
 from ledger.database import Statement, execute_together, inserts
+from ledger.events import canonical
 from ledger.models import Projection
 
 P = TypeVar("P", bound=Projection)
@@ -29,13 +30,9 @@ class Rows:
         self.changed.clear()
 
     def upserts(self) -> list[Statement]:
-        connection = connections[DEFAULT_DB_ALIAS]
         by_model = defaultdict(list)
         for (model, _), row in self.changed.items():
-            fields = columns(model)
-            by_model[model].append(
-                [each.get_db_prep_save(getattr(row, each.attname), connection) for each in fields]
-            )
+            by_model[model].append(_values(row))
         statements = []
         for model, values in by_model.items():
             into, on_conflict = _upsert(model)
@@ -55,6 +52,19 @@ def columns(model: type[Projection]) -> tuple["Field[Any, Any]", ...]:
 def next_id(model: type[Projection]) -> int:
     """Gapless, as long as the caller holds the lock that guards these ids."""
     return (model._default_manager.aggregate(last=Max("id"))["last"] or 0) + 1
+
+
+def _values(row: Projection) -> list[Any]:
+    """JSON is canonical, so that a rebuild writes the very text that the command did."""
+    values = []
+    for field in columns(type(row)):
+        value = getattr(row, field.attname)
+        if value is not None and isinstance(field, JSONField):
+            value = canonical(value)
+        elif isinstance(field, DateField):
+            value = field.get_db_prep_save(value, connection)
+        values.append(value)
+    return values
 
 
 @cache

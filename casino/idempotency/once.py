@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from casino.idempotency.models import Claim
 from casino.refusals import REFUSED, Unplayable
-from ledger.database import execute
+from ledger.database import Statement, execute_together, holding_writes
 from ledger.keys import floor_key
 
 KEPT_FOR = 48 * 60 * 60  # seconds
@@ -36,25 +36,24 @@ def once(
     fingerprint = floor_key().mac("idempotency request", request)[:32]
     try:
         with transaction.atomic():
-            reply = perform()
-            if _claim(key, fingerprint, reply):
+            with holding_writes() as work:
+                reply = perform()
+            if execute_together([*work, _claim(key, fingerprint, reply)]):
                 return reply
             transaction.set_rollback(True)
     except REFUSED as error:
         reply = refuse(error)
-        if _claim(key, fingerprint, reply):
+        if execute_together([_claim(key, fingerprint, reply)]):
             return reply
     return _first_reply(key, fingerprint)
 
 
-def _claim(key: str, fingerprint: str, reply: Reply) -> bool:
+def _claim(key: str, fingerprint: str, reply: Reply) -> Statement:
     kept = floor_key().encrypt(reply.status.to_bytes(2) + reply.body, f"the reply to {key}")
-    return bool(
-        execute(
-            "INSERT INTO idempotency_claim (key, fingerprint, reply, expires) "
-            "VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING",
-            [key, fingerprint, kept, int(time.time()) + KEPT_FOR],
-        )
+    return (
+        "INSERT INTO idempotency_claim (key, fingerprint, reply, expires) "
+        "VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING",
+        [key, fingerprint, kept, int(time.time()) + KEPT_FOR],
     )
 
 

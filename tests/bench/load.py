@@ -53,13 +53,14 @@ def run(port, clients, pace=0):
             try:
                 sending = client.send(reply)
             except StopIteration:
-                return writer.close()
+                break
             due = began + (offset + turn) * pace if pace else time.perf_counter()
             if pace:
                 await asyncio.sleep(due - time.perf_counter())
             writer.write(sending)
             reply = await _read(reader)
             latencies.append(time.perf_counter() - due)
+        writer.close()
 
     async def drive_all():
         await asyncio.gather(*[drive(each, n / len(clients)) for n, each in enumerate(clients)])
