@@ -28,7 +28,3 @@ FORMATS = {
     "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", write_xlsx),
     "pdf": Format("application/pdf", write_pdf),
 }
-
-to_csv = FORMATS["csv"].render
-to_xlsx = FORMATS["xlsx"].render
-to_pdf = FORMATS["pdf"].render

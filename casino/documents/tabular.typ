@@ -6,6 +6,8 @@
 #let narrowest-text = 10em
 // A cell with more bytes than this might not fit on one page.
 #let longest-unbroken = 400
+// A table of no more lines than this goes to the next page whole.
+#let short-table = 12
 
 #let widest(texts) = {
   let longest = texts.dedup().sorted(key: str.len).rev()
@@ -60,7 +62,13 @@
   set text(size: shrink * 1em)
   // A narrow table is not stretched so far that the eye loses its line.
   let width = calc.min(room, calc.max(room / 2, 2 * columns.map(column => column.full).sum()))
-  block(above: 1.6em, width: width, table(
+  let lines = section.lines
+  let brief = lines.map(line => line.cells.map(str.len).sum() < longest-unbroken)
+  let whole = lines.len() <= short-table and false not in brief
+  // A total takes the line above with it, so that it never stands alone on a page.
+  let tail = if lines.len() > 2 and lines.last().level == "total" and brief.at(-2) { 2 } else { 0 }
+  let cells(some) = some.map(line => line-cells(line, section.columns)).flatten()
+  block(above: 1.6em, width: width, breakable: not whole, table(
     columns: share(columns, width),
     align: section.columns.map(column => if column.figure { right } else { left }),
     inset: (x: padding, y: 0.55em),
@@ -73,8 +81,9 @@
         text(weight: "bold", fill: white, column.heading),
       )),
     ),
-    ..if section.lines.all(line => line.level != "row") { (across(text(fill: muted)[None]),) },
-    ..section.lines.map(line => line-cells(line, section.columns)).flatten(),
+    ..if lines.all(line => line.level != "row") { (across(text(fill: muted)[None]),) },
+    ..cells(lines.slice(0, lines.len() - tail)),
+    ..if tail > 0 { (table.footer(repeat: false, ..cells(lines.slice(-tail))),) },
   ))
 }
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from datetime import datetime
 from functools import cache
-from importlib.resources import files
+from importlib.metadata import distribution
 from pathlib import Path
 
 import typst
@@ -30,5 +30,6 @@ def compile_pdf(template: Path, data: Mapping[str, object], *, created_at: datet
 @cache
 def _fonts() -> typst.Fonts:
     # The machine's own fonts are left out, so that every machine makes the same bytes.
-    folders = [str(files(package)) for package in _FONT_PACKAGES]
+    # The packages are never imported: nothing of theirs is used but the font files.
+    folders = [str(distribution(package).locate_file(package)) for package in _FONT_PACKAGES]
     return typst.Fonts(include_system_fonts=False, font_paths=folders)

@@ -18,11 +18,12 @@ from casino.refusals import TooLarge
 MOST_ROWS = 1_048_576
 _LONGEST_TEXT = 32_767
 _LONGEST_SHEET_NAME = 31
-_WIDEST_COLUMN = 60
+_WIDEST_COLUMN = 45
 _PORTRAIT_WIDTH = 95  # in characters
 _A4 = 9
 
 _HEADER_ROW = 3  # under the title, the facts and a blank row
+_LEFT = {"align": "left", "indent": 1}  # clear of the figure before it
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 14},
     "note": {"font_color": "#555F66"},
@@ -81,7 +82,8 @@ class _Sheet:
         self._write_text(0, 0, title, self.style("title"))
         self._write_text(1, 0, "  ·  ".join(filter(None, facts)), self.style("note"))
         for place, column in enumerate(self.section.columns):
-            style = self.style("header", align="right" if column.kind.is_figure else "left")
+            placed = {"align": "right"} if column.kind.is_figure else _LEFT
+            style = self.style("header", **placed)
             self._write_text(_HEADER_ROW, place, column.heading, style)
 
     def _write_cell(self, row: int, place: int, cell: Cell, level: Level) -> None:
@@ -90,7 +92,7 @@ class _Sheet:
             case "":
                 self.sheet.write_blank(row, place, None, self.style(level))
             case str() as text:
-                self._write_text(row, place, text, self.style(level, text_wrap=True))
+                self._write_text(row, place, text, self.style(level, text_wrap=True, **_LEFT))
             case Decimal() as figure:
                 style = self.style(level, num_format=self._number_format(figure, kind))
                 number = figure / 100 if kind is Kind.PERCENT else figure
@@ -99,7 +101,7 @@ class _Sheet:
                 style = self.style(level, num_format="[h]:mm:ss")
                 self.sheet.write_number(row, place, duration / timedelta(days=1), style)
             case datetime() as moment:
-                style = self.style(level, num_format="yyyy-mm-dd hh:mm:ss", align="left")
+                style = self.style(level, num_format="yyyy-mm-dd hh:mm:ss", **_LEFT)
                 self.sheet.write_datetime(row, place, moment, style)
         self.widths[place] = max(self.widths[place], _width(cell_text(cell, kind, self.document)))
 
@@ -122,7 +124,7 @@ class _Sheet:
 
     def _lay_out(self) -> None:
         sheet = self.sheet
-        widths = [min(width + 3, _WIDEST_COLUMN) for width in self.widths]
+        widths = [min(width + 4, _WIDEST_COLUMN) for width in self.widths]
         for place, width in enumerate(widths):
             sheet.set_column(place, place, width)
         sheet.freeze_panes(_HEADER_ROW + 1, 0)

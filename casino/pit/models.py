@@ -35,17 +35,6 @@ class Stint(Projection):
     ended_at = models.DateTimeField(null=True)
 
 
-class Tip(Projection):
-    id = models.BigIntegerField(primary_key=True)
-    table = models.BigIntegerField()
-    shift = models.IntegerField(db_index=True)
-    dealer = models.BigIntegerField()
-    seat = models.IntegerField()
-    player = models.BigIntegerField()
-    amount = models.BigIntegerField()
-    at = models.DateTimeField()
-
-
 class DealerError(Projection):
     """`amount` and `unrecovered` are positive where a seat was paid too much."""
 

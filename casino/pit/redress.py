@@ -46,6 +46,7 @@ class Redress:
     dispute: int | None = None  # of the latest ruling with an adjustment
     ruled: int = 0  # that adjustment, less what a correction had made good
     made_good: list[int] = field(default_factory=list)  # by recoveries and rulings
+    found_unrecovered: int = 0  # before this command
 
     @classmethod
     def of(cls, table: LockedTable, record: Record, seat: int) -> Self:
@@ -59,6 +60,7 @@ class Redress:
                 redress.made_good.append(row.amount)
             if row.due is not None:
                 redress.dispute, redress.ruled = row.dispute, row.due
+        redress.found_unrecovered = redress.unrecovered
         return redress
 
     @property
@@ -134,6 +136,8 @@ class Redress:
             "dispute": None,
             "error": self.error,
             "unrecovered": self.unrecovered,
+            # Of a ruling, only what makes the mispay good is laid at the dealer's door.
+            "error_cost": self.unrecovered - self.found_unrecovered,
             "written_off": self.written_off,
             "owed": self.owed,
         }

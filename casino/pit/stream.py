@@ -3,7 +3,7 @@
 from typing import Any
 
 from casino.cage.stream import CAGE
-from casino.pit.models import Adjustment, DealerError, Debt, Slip, Stint, Tip
+from casino.pit.models import Adjustment, DealerError, Debt, Slip, Stint
 from casino.tables.state import TABLE
 from casino.tables.stream import TableStream, row_id
 from ledger.events import Event
@@ -55,12 +55,6 @@ def _stint_started(table: TableStream, event: Event) -> None:
         stint = Stint(**_origin(table, event), dealer=table.state.dealer, started_at=event.at)
         table.state.stint = stint.id
         table.put(stint)
-
-
-@TABLE.on("tip.given")
-def _tip_given(table: TableStream, event: Event) -> None:
-    tip = event.pick("dealer", "seat", "player", "amount")
-    table.put(Tip(**_origin(table, event), **tip, at=event.at))
 
 
 @TABLE.on("error.recorded")

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from casino.reports.balances import Owed, TrialBalance, owed, trial_balance
 from casino.reports.books import Books, added
+from casino.reports.cashiers import Cashiers, cashiers
 from casino.reports.figures import Figure, Sums, ratio
 from casino.reports.links import Links, links, named
 from casino.reports.report import Heading, Report, columns_of
@@ -55,6 +56,7 @@ class BankReport(Report):
     games: list[GameSubtotal]
     totals: BankFigures
     links: Links
+    cage: Cashiers
     owed: Owed
     trial_balance: TrialBalance
 
@@ -83,6 +85,7 @@ def bank_report(heading: Heading, books: Books) -> BankReport:
         ],
         totals=BankFigures(**_figures(added(sums.values()))),
         links=links(COLUMNS, books.shifts),
+        cage=cashiers(books),
         owed=owed(balance),
         trial_balance=balance,
     )

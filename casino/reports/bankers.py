@@ -17,7 +17,7 @@ COLUMNS = named(*BANK_FIGURES)
 class BankerFigures(Struct, kw_only=True):
     """Brought forward + put up + won - commission - taken out = carried forward.
 
-    A banker who plays from his stack puts nothing up, and carries nothing.
+    A player who banks from a stack puts nothing up, and carries nothing.
     """
 
     brought_forward: int = 0
@@ -30,7 +30,7 @@ class BankerFigures(Struct, kw_only=True):
 
 
 class BankerRow(BankerFigures):
-    """A bank in the pot; or all the turns that one player took, at one table, from his stack."""
+    """A bank in the pot; or all the turns that one player took, at one table, from a stack."""
 
     player: int
     table: int

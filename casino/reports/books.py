@@ -78,7 +78,7 @@ class Books:
     """The floor's figures for some shifts. Read them within one snapshot."""
 
     def __init__(self, shifts: tuple[int, int], **about: int) -> None:
-        """`about` narrows them to one table, dealer or player."""
+        """`about` narrows them to one table or person."""
         self.shifts = shifts
         self.about = about
 

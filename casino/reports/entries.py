@@ -35,6 +35,7 @@ class EntrySearch(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     table: Id | None = None
     dealer: Id | None = None
     player: Id | None = None
+    cashier: Id | None = None
     first_seq: Id = 1
     last_seq: Id = MAX_INTEGER
     after: Cursor | None = None
@@ -61,6 +62,7 @@ class EntryView(Struct, kw_only=True):
     round: int | None
     dealer: int | None = None
     player: int | None = None
+    cashier: int | None = None
 
     @property
     def place(self) -> tuple[str, int, int]:
@@ -74,6 +76,7 @@ class Entries(Struct):
     after: str | None
 
 
+_ABOUT = ("table", "dealer", "player", "cashier")
 _SHOWN = ("stream", "seq", "line", "type", "at", "shift", "table", "round")
 _ENDED_AT = Subquery(Round.objects.filter(id=OuterRef("round")).values("ended_at"))
 _DESCRIBED: list[tuple[Book, dict[str, Any]]] = [
@@ -85,7 +88,7 @@ _DESCRIBED: list[tuple[Book, dict[str, Any]]] = [
 
 def list_entries(*, actor: Actor, search: EntrySearch) -> Entries:
     _require_sight(actor, search)
-    about: dict[str, Any] = given(table=search.table, dealer=search.dealer, player=search.player)
+    about: dict[str, Any] = given(**{name: getattr(search, name) for name in _ABOUT})
     books, parts = Books((search.first_shift, search.last_shift), **about), parts_of(search.figure)
     with snapshot():
         journal = [*_page(books.journal(parts), search), *books.unfinished]
@@ -149,7 +152,7 @@ def _place(cursor: str) -> tuple[str, int, int]:
 
 
 def _view(entry: Entry) -> EntryView:
-    shown = {name: getattr(entry, name) for name in (*_SHOWN, "amount", "dealer", "player")}
+    shown = {name: getattr(entry, name) for name in (*_SHOWN, *_ABOUT, "amount")}
     return EntryView(**shown, figure=Figure(entry.figure))
 
 

@@ -83,7 +83,7 @@ def exceptions_report(heading: Heading, books: Books) -> ExceptionsReport:
         *_excess_redemptions(books),
         *_large_cash(books, threshold),
     ]
-    rows = sorted(found, key=lambda row: (row.at, row.kind, row.table or 0, row.player or 0))
+    rows = sorted(found, key=lambda row: (row.at, row.table or 0, row.player or 0))
     kinds = []
     for kind in get_args(ExceptionKind):
         amounts = [row.amount for row in rows if row.kind == kind]
@@ -93,7 +93,7 @@ def exceptions_report(heading: Heading, books: Books) -> ExceptionsReport:
 
 
 def _incidents(books: Books) -> Iterator[ExceptionRow]:
-    incidents = Incident.objects.filter(shift__range=books.shifts).order_by("stream", "seq")
+    incidents = Incident.objects.filter(shift__range=books.shifts).order_by("pk")
     shown = [name for name in ExceptionRow.__struct_fields__ if name != "links"]
     for row in incidents.annotate(round_shift=_ROUND_SHIFT).values("seq", *shown):
         behind = _links_to(row["table"], row.pop("seq"), row["round"])
@@ -142,9 +142,9 @@ def _excess_redemptions(books: Books) -> Iterator[ExceptionRow]:
             at=row["last_at"],
             shift=row["last_shift"],
             player=row["player"],
-            amount=row["out"],
+            amount=-row["out"],
             detail="More chips have been redeemed or played than this player took away.",
-            links=links({"amount": figure}, (1, last), player=row["player"]),
+            links=links({"amount": Figure.EXCESS_CHIPS}, (1, last), player=row["player"]),
         )
 
 

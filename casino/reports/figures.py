@@ -41,9 +41,13 @@ class Figure(StrEnum):
     TO_TABLES = auto()
     FROM_TABLES = auto()
     RULINGS = auto()
+    # A cashier's drawer, with the first three of those
+    CHIPS_CASHED = auto()
+    NET_CASH = auto()
     # A player's cash, chips and play
     CASH_IN = auto()
     CASH_OUT = auto()
+    EXCESS_CHIPS = auto()
     BUY_INS = auto()
     CASH_OUTS = auto()
     SECONDS_PLAYED = auto()
@@ -80,6 +84,8 @@ _COMPOUNDS = {
         Figure.TRANSFERS_OUT: -1,
     },
     Figure.LEDGER_WIN: {Figure.ROUND_WIN: 1, Figure.ADJUSTMENTS: 1},
+    Figure.NET_CASH: {Figure.DEPOSITS: 1, Figure.WITHDRAWALS: -1, Figure.CHIPS_CASHED: -1},
+    Figure.EXCESS_CHIPS: {Figure.ACCOUNT_CHIPS_OUTSTANDING: -1},
     Figure.PLAYER_WIN: {Figure.PLAYER_NET: 1, Figure.POT_SHARES: 1, Figure.ADJUSTMENTS: -1},
     Figure.ACCOUNT_FLOAT: {Figure.FLOAT_BETWEEN_ROUNDS: 1, Figure.ROUND_WIN: 1},
     Figure.ACCOUNT_STACKS: {Figure.STACKS_BETWEEN_ROUNDS: 1, Figure.PLAYER_NET: 1},

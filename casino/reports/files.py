@@ -16,8 +16,9 @@ from casino.money import find_currency
 from casino.reports.exceptions import ExceptionsReport
 from casino.reports.kinds import R, ReportKind
 from casino.reports.period import Period
-from casino.reports.players import Statement
+from casino.reports.players import PlayersReport, Statement
 from casino.shifts.calendar import casino_time_zone
+from casino.shifts.models import Shift
 
 FileFormat = Literal["json", "csv", "xlsx", "pdf"]
 FILE_FORMATS: tuple[FileFormat, ...] = get_args(FileFormat)
@@ -44,6 +45,9 @@ def document_of(
     }
     if isinstance(report, ExceptionsReport):
         notes.append(f"Cash is listed above {currency.format(report.large_cash)} in a gaming day.")
+    if isinstance(report, PlayersReport):
+        others = currency.format(report.other_wallets)
+        notes.append(f"Players who did nothing are left out. Their wallets hold {others}.")
     if isinstance(report, Statement):
         title, signatures = f"{title} of {player_names([report.player])[report.player]}", ()
     elif not report.provisional:
@@ -56,7 +60,7 @@ def document_of(
         sections=kind.sections(report),
         currency=currency,
         zone=zone,
-        created_at=timezone.now() if report.provisional or not period.ended_at else period.ended_at,
+        created_at=timezone.now(),
         provisional=report.provisional,
         notes=notes,
         signatures=signatures,
@@ -89,4 +93,6 @@ def download(
 def _covers(period: Period) -> str:
     (first, last), since, until = period.shifts, period.first_day, period.last_day
     shifts = f"Shift {first}" if first == last else f"Shifts {first} to {last}"
+    if first == last and (name := Shift.objects.get(id=first).name) != shifts:
+        shifts += f" ({name})"
     return f"{shifts}, " + (f"gaming day {since}" if since == until else f"{since} to {until}")

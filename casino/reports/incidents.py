@@ -3,6 +3,7 @@
 from casino.accounts import FLOAT, OVER_AND_SHORT
 from casino.pit.stream import ADJUSTMENTS
 from casino.reports.models import Incident
+from casino.reports.stream import member_of
 from casino.tables.state import TABLE
 from casino.tables.stream import TableStream
 from games.script import HOUSE
@@ -38,19 +39,12 @@ def _correction(table: TableStream, event: Event) -> None:
 @TABLE.on("part.closed")
 def _count(table: TableStream, event: Event) -> None:
     """A tray that is over does not excuse a box that is short by as much."""
-    differences = {
-        "tray" if FLOAT in (each.source, each.to) else "drop box": (
-            each.amount if each.source == OVER_AND_SHORT else -each.amount
-        )
-        for each in event.postings
-        if OVER_AND_SHORT in (each.source, each.to)
-    }
-    if differences:
-        told = [
-            f"the {place} was {'over' if by > 0 else 'short'}" for place, by in differences.items()
-        ]
-        detail = f"{' and '.join(told).capitalize()}."
-        _note(table, event, "over_short", detail, sum(differences.values()))
+    for line, each in enumerate(event.postings):
+        if OVER_AND_SHORT in (each.source, each.to):
+            place = "tray" if FLOAT in (each.source, each.to) else "drop box"
+            over = each.amount if each.source == OVER_AND_SHORT else -each.amount
+            detail = f"The {place} was {'over' if over > 0 else 'short'}."
+            _note(table, event, "over_short", detail, over, line)
 
 
 @TABLE.on("shoe.retired")
@@ -76,15 +70,20 @@ def _adjustment(table: TableStream, event: Event) -> None:
 
 
 def _note(
-    table: TableStream, event: Event, kind: str, detail: str, amount: int | None = None
+    table: TableStream,
+    event: Event,
+    kind: str,
+    detail: str,
+    amount: int | None = None,
+    line: int = 0,
 ) -> None:
-    by, _, member = event.actor.partition(":")
     table.put(
         Incident(
+            line=line,
             shift=event.shift,
             at=event.at,
             kind=kind,
-            member=int(member) if by == "staff" else None,
+            member=member_of(event),
             table=table.state.id,
             round=event.data.get("round"),
             player=event.data.get("player"),

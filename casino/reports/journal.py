@@ -3,7 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from casino.accounts import DROP, FLOAT, OUTSIDE, OVER_AND_SHORT, TIPS, TRANSFERS_OUT, VAULT
+from casino.accounts import (
+    CHIPS_OUTSTANDING,
+    DROP,
+    FLOAT,
+    OUTSIDE,
+    OVER_AND_SHORT,
+    TIPS,
+    TRANSFERS_OUT,
+    VAULT,
+)
 from casino.reports.chart import POTS, STACKS, WALLETS, journal_figure, kind_of
 from casino.reports.figures import Figure
 from ledger.events import Event, Posting
@@ -15,7 +24,8 @@ _OPENING_AND_CLOSING = ("table.opened", "table.closed")
 _MOVES = {
     (OUTSIDE, WALLETS): Figure.DEPOSITS,
     (WALLETS, OUTSIDE): Figure.WITHDRAWALS,
-    ("chips_outstanding", WALLETS): Figure.REDEMPTIONS,
+    (CHIPS_OUTSTANDING, WALLETS): Figure.REDEMPTIONS,
+    (CHIPS_OUTSTANDING, OUTSIDE): Figure.CHIPS_CASHED,
     (WALLETS, DROP): Figure.TO_TABLES,
     (STACKS, TIPS): Figure.TIPS,
     (POTS, STACKS): Figure.POT_SHARES,

@@ -49,7 +49,10 @@ _KINDS: tuple[ReportKind[Any], ...] = (
             "ledger win, and hold is count win over drop.",
             "Openers and closers are added up over each table's parts of shifts. Theoretical win "
             "is blank where the house does not bank.",
-            "In the trial balance's opening and change, a debit is below zero.",
+            "In the trial balance, Outside is the cash that has come in and not gone out. The "
+            "other accounts say whose it is: the players', the house's (float, vault, drop and "
+            "transfers out), the dealers' (tips), or missing (over and short). In its opening and "
+            "change, a debit is below zero.",
         ),
     ),
     ReportKind(
@@ -70,8 +73,8 @@ _KINDS: tuple[ReportKind[Any], ...] = (
         bankers.bankers_report,
         layout.bankers_sections,
         (
-            "Carried forward = brought forward + put up + won − commission − taken out. Where the "
-            "banker plays from his stack, his turns at a table are one line, with nothing put up.",
+            "Carried forward = brought forward + put up + won − commission − taken out. A player "
+            "who banks from a stack puts nothing up, and has one line for all turns at a table.",
         ),
     ),
     ReportKind(
@@ -80,7 +83,7 @@ _KINDS: tuple[ReportKind[Any], ...] = (
         players.PlayersReport,
         players.players_report,
         layout.players_sections,
-        (*_WALLET, "Theoretical win is the house's. Players who did nothing are left out."),
+        (*_WALLET, "Theoretical win is the house's."),
     ),
     ReportKind(
         "exceptions",

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 from casino.cage.players import player_names
 from casino.documents.model import Column, Kind, Row, Section, Subtotal
 from casino.reports.bank import BankReport
-from casino.reports.bankers import BankersReport
+from casino.reports.bankers import BankerFigures, BankersReport
 from casino.reports.dealers import DealersReport
 from casino.reports.exceptions import ExceptionsReport
 from casino.reports.players import PlayersReport, Statement
@@ -28,11 +28,12 @@ _HEADINGS = {
     "error_cost": "Cost of errors",
     "won": "Won or lost",
     "member": "Recorded by",
-    "round_shift": "Dealt in shift",
+    "round_shift": "Round's shift",
     "at": "Time",
     "first_at": "From",
-    "last_at": "To",
     "number": "No.",
+    "player_id": "No.",
+    "dealer_id": "No.",
 }
 _WORDS = {
     "over_short": "Over or short",
@@ -80,7 +81,7 @@ def bank_sections(report: BankReport) -> list[Section]:
     for subtotal in report.games:
         lines += [row for row in rows if row["game_id"] == subtotal.game]
         lines.append(Subtotal(GAMES[subtotal.game].name, _cells(subtotal)))
-    owed, balance = report.owed, report.trial_balance
+    cage, owed, balance = report.cage, report.owed, report.trial_balance
     debts = [
         {"owed": _words(kind), "amount": getattr(owed, kind), "amount_link": link}
         for kind, link in owed.links.items()
@@ -97,6 +98,12 @@ def bank_sections(report: BankReport) -> list[Section]:
     return [
         Section("Tables", columns, lines, _cells(report.totals, report.links)),
         Section(
+            "Cage",
+            _text("cashier") + _money("deposits withdrawals redemptions chips_cashed net_cash"),
+            _rows(cage.rows),
+            _cells(cage.totals, cage.links),
+        ),
+        Section(
             "What the house owes", _text("owed") + _money("amount"), debts, {"amount": owed.total}
         ),
         Section(
@@ -110,7 +117,7 @@ def bank_sections(report: BankReport) -> list[Section]:
 
 def dealers_sections(report: DealersReport) -> list[Section]:
     columns = [
-        *_text("dealer"),
+        *_text("dealer dealer_id"),
         *_columns(Kind.DURATION, "time_on_table"),
         *_counts("rounds rounds_an_hour"),
         *_money("wagered ledger_win theoretical_win"),
@@ -130,9 +137,19 @@ def bankers_sections(report: BankersReport) -> list[Section]:
         *_counts("coups"),
         *_money("won commission taken_out carried_forward"),
     ]
-    not_in_pot = dict.fromkeys(("brought_forward", "put_up", "taken_out", "carried_forward"))
-    rows = [row if row["in_pot"] else row | not_in_pot for row in _rows(report.rows)]
-    return [Section("Banks", columns, rows, _cells(report.totals, report.links))]
+    rows, sums = _rows(report.rows), BankerFigures.__struct_fields__
+    no_pot = dict.fromkeys(("brought_forward", "put_up", "taken_out", "carried_forward"))
+    groups = {
+        "Banks in the pot": [row for row in rows if row["in_pot"]],
+        "Banked from a stack": [row | no_pot for row in rows if not row["in_pot"]],
+    }
+    lines: list[Row | Subtotal] = []
+    for label, group in groups.items():
+        lines += group
+        if all(groups.values()):  # only the first kind adds up across the page
+            added = [key for key in sums if group[0][key] is not None]
+            lines.append(Subtotal(label, {key: sum(row[key] for row in group) for key in added}))
+    return [Section("Banks", columns, lines, _cells(report.totals, report.links))]
 
 
 _WALLET = _money("opening deposits withdrawals redemptions to_tables from_tables rulings closing")
@@ -146,9 +163,11 @@ _PLAY = [
 
 def players_sections(report: PlayersReport) -> list[Section]:
     rows, totals = _rows(report.rows), _cells(report.totals, report.links)
+    who, play = _text("player player_id"), _PLAY + _money("theoretical_win")
+    played = [row for row in rows if any(row[column.key] for column in play)]
     return [
-        Section("Wallets", _text("player") + _WALLET, rows, totals),
-        Section("Play", _text("player") + _PLAY + _money("theoretical_win"), rows, totals),
+        Section("Wallets", who + _WALLET, rows, totals),
+        Section("Play", who + play, played, totals),
     ]
 
 
@@ -177,9 +196,7 @@ def exceptions_sections(report: ExceptionsReport) -> list[Section]:
     columns = [
         *_text("kind"),
         *_columns(Kind.TIME, "at"),
-        *_text("table round"),
-        *_counts("round_shift"),
-        *_text("player member"),
+        *_text("shift table round round_shift player member"),
         *_money("amount"),
         *_text("detail"),
     ]
@@ -219,6 +236,7 @@ _NAMES: dict[str, Callable[[set[Any]], Mapping[Any, str]]] = {
     "table": _table_names,
     "game": lambda ids: {id: GAMES[id].name for id in ids},
     "dealer": member_names,
+    "cashier": member_names,
     "member": member_names,
     "player": player_names,
 }

@@ -17,6 +17,7 @@ class Entry(Projection):
     round = models.BigIntegerField(null=True)
     dealer = models.BigIntegerField(null=True)
     player = models.BigIntegerField(null=True)
+    cashier = models.BigIntegerField(null=True)
 
     class Meta:
         indexes = [
@@ -43,7 +44,7 @@ class Presence(Projection):
 
 
 class BankMove(Projection):
-    """What a round, or the end of a game, did to one player's bank."""
+    """What a round, a new shift or the end of a game did to one player's bank."""
 
     pk = models.CompositePrimaryKey("stream", "first_seq", "seat")
     first_seq = models.BigIntegerField()
@@ -67,7 +68,8 @@ class BankMove(Projection):
 class Incident(Projection):
     """An event that belongs in the exceptions report."""
 
-    pk = models.CompositePrimaryKey("stream", "seq")
+    pk = models.CompositePrimaryKey("stream", "seq", "line")
+    line = models.IntegerField()
     shift = models.IntegerField(db_index=True)
     at = models.DateTimeField()
     kind = models.TextField()

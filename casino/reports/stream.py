@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from datetime import datetime
 from typing import Any
 
+from casino.accounts import POT
 from casino.cage.stream import CAGE
 from casino.disputes.stream import DISPUTES
 from casino.pit.stream import ADJUSTMENTS
@@ -35,6 +36,12 @@ def _signed(reports: Stream[NoState], event: Event) -> None:
     reports.put(SignOff(shift=data["shift"], role=data["role"], member=data["member"], at=event.at))
 
 
+def member_of(event: Event) -> int | None:
+    """Who recorded it, if they are of the staff."""
+    by, _, member = event.actor.partition(":")
+    return int(member) if by == "staff" else None
+
+
 def enter(stream: Stream[Any], event: Event, figure: Figure, amount: int, **about: Any) -> None:
     """Write a line of the journal. Who and what it is about is as the event says, by default."""
     line = 1
@@ -50,6 +57,7 @@ def enter(stream: Stream[Any], event: Event, figure: Figure, amount: int, **abou
             figure=figure.value,
             amount=amount,
             table=stream.state.id if stream.kind is TABLE else event.data.get("table"),
+            cashier=member_of(event) if stream.kind is CAGE else None,
             **named | about,
         )
     )
@@ -145,8 +153,8 @@ def _dispute_raised(disputes: Stream[NoState], event: Event) -> None:
 
 @TABLE.on(*ADJUSTMENTS)
 def _mispay_moved(table: TableStream, event: Event) -> None:
-    if event.data["error"] and event.data["amount"]:
-        enter(table, event, Figure.ERROR_COST, event.data["amount"])
+    if cost := event.data["error_cost"]:
+        enter(table, event, Figure.ERROR_COST, cost)
 
 
 @TABLE.on(*ENDINGS)
@@ -161,13 +169,23 @@ def _banks_played(table: TableStream, event: Event) -> None:
         _move_bank(table, event, seat=int(seat), **where, **bank)
 
 
+@TABLE.on("part.opened")
+def _bank_brought_forward(table: TableStream, event: Event) -> None:
+    """So that a bank shows in a shift in which it is held and never played."""
+    if table.state.game.pot is Pot.BANK and table.balance(POT) and table.state.carried.banker:
+        _hold_bank(table, event, table.state.carried.banker, brought_forward=table.balance(POT))
+
+
 @TABLE.on("pot.shared")
 def _bank_given_back(table: TableStream, event: Event) -> None:
     if table.state.game.pot is Pot.BANK:
         for seat, amount in event.data["shares"].items():
-            where = {"first_seq": event.seq, "player": table.state.seats[int(seat)].player}
-            bank = {"brought_forward": amount, "taken_out": amount}
-            _move_bank(table, event, seat=int(seat), **where, **bank)
+            _hold_bank(table, event, int(seat), brought_forward=amount, taken_out=amount)
+
+
+def _hold_bank(table: TableStream, event: Event, seat: int, **amounts: int) -> None:
+    player = table.state.seats[seat].player
+    _move_bank(table, event, seat=seat, first_seq=event.seq, player=player, **amounts)
 
 
 def _move_bank(table: TableStream, event: Event, **fields: int) -> None:

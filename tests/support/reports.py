@@ -6,6 +6,7 @@ from tests.support.floor import DEAL, bet
 
 PLAYER_WINS = "9H 2D KS 3C"
 BANKER_WINS = "2D 9H 3C KS"
+EVER = "from=2000-01-01&to=2999-12-31"
 
 
 def coup(table, cards, amount, on="player", seat=1):
@@ -37,6 +38,24 @@ def assert_links_add_up(caller, figures, links, limit=1_000):
             assert abs(exact - (figures[key] or 0)) <= Decimal("0.501") * len(rounded), link
         else:
             assert sum(each["amount"] for each in entries) == figures[key], link
+
+
+def assert_all_links_add_up(caller, report, limit=1_000):
+    """Those of its totals and its rows, and of each report that lies within it."""
+    if "links" in report:
+        assert_links_add_up(caller, report.get("totals", report), report["links"], limit)
+    inner = [report[key] for key in ("cage", "owed", "trial_balance") if key in report]
+    for each in (*report.get("rows", ()), *inner):
+        assert_all_links_add_up(caller, each, limit)
+
+
+def dispute(table, round, seat=1):
+    return table.floor.auditor.post("/disputes", round=round["id"], seat=seat, claim="Short")["id"]
+
+
+def rule(floor, dispute, adjustment):
+    ruling = {"ruling": "upheld" if adjustment else "rejected", "adjustment": adjustment}
+    floor.manager.post(f"/disputes/{dispute}/ruling", **ruling, reasons="Seen on tape")
 
 
 def pick(row, keys):

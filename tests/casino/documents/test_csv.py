@@ -4,16 +4,16 @@ from io import StringIO
 
 import pytest
 
-from casino.documents.formats import to_csv
+from casino.documents.formats import FORMATS
 
 
 def names_in(document):
-    text = StringIO(to_csv(document).decode("utf-8-sig"), newline="")
+    text = StringIO(FORMATS["csv"].render(document).decode("utf-8-sig"), newline="")
     return [row["name"] for row in csv.DictReader(text)]
 
 
 def test_a_report_is_keys_then_plain_figures_section_by_section(report):
-    assert to_csv(report).decode().split("\r\n") == [
+    assert FORMATS["csv"].render(report).decode().split("\r\n") == [
         "\N{BYTE ORDER MARK}table,rounds,win,hold,pace,open,closed",
         "PB 1,1200,5500.00,18.33,47.5,25:15:05,2026-07-01 12:00:00-07:00",
         "PB 2,,-25.50,,,,",
@@ -27,7 +27,7 @@ def test_a_report_is_keys_then_plain_figures_section_by_section(report):
 
 
 def test_provisional_totals_say_so(report):
-    assert b"Total (provisional),1200" in to_csv(replace(report, provisional=True))
+    assert b"Total (provisional),1200" in FORMATS["csv"].render(replace(report, provisional=True))
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "\tx", "\rx", " =1", "＝1"])

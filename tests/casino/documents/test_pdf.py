@@ -4,14 +4,14 @@ from io import BytesIO
 import pytest
 from pypdf import PdfReader
 
-from casino.documents.formats import to_pdf
+from casino.documents.formats import FORMATS
 from casino.documents.model import Column, Kind, Section
 from casino.documents.pdf import MOST_CELLS
 from casino.refusals import TooLarge
 
 
 def pages(document):
-    return PdfReader(BytesIO(to_pdf(document))).pages
+    return PdfReader(BytesIO(FORMATS["pdf"].render(document))).pages
 
 
 def words(page):
@@ -41,6 +41,15 @@ def test_every_page_has_the_title_the_mark_the_header_and_its_number(listing):
     for number, page in enumerate(printed, 1):
         for text in ("Bank report", "PROVISIONAL", "Players Name", f"Page {number} of 3"):
             assert text in words(page)
+
+
+def test_a_total_never_stands_alone_on_a_page_and_a_short_table_is_never_split(report):
+    tables, owed = report.sections
+    for length in range(38, 48):
+        long = replace(owed, rows=owed.rows * length, totals={"balance": 777})
+        printed = [words(page) for page in pages(replace(report, sections=[long, tables]))]
+        assert any("Wallets $1.00 Total $7.77" in page for page in printed)
+        assert any("PB 1" in page and "Total 1,200" in page for page in printed)
 
 
 def test_a_wide_table_turns_the_page_and_keeps_its_figures_whole(report):
@@ -78,4 +87,4 @@ def test_a_table_with_no_rows_says_so(listing):
 
 def test_a_document_too_large_to_lay_out_is_refused(listing):
     with pytest.raises(TooLarge, match="Use XLSX or CSV"):
-        to_pdf(listing(["x"] * (MOST_CELLS + 1)))
+        FORMATS["pdf"].render(listing(["x"] * (MOST_CELLS + 1)))

@@ -8,17 +8,17 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from casino.documents import xlsx
-from casino.documents.formats import to_xlsx
+from casino.documents.formats import FORMATS
 from casino.refusals import TooLarge
 
 
 def sheets(document):
-    book = CalamineWorkbook.from_filelike(BytesIO(to_xlsx(document)))
+    book = CalamineWorkbook.from_filelike(BytesIO(FORMATS["xlsx"].render(document)))
     return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
 
 
 def part(document, name):
-    return ZipFile(BytesIO(to_xlsx(document))).read(name).decode()
+    return ZipFile(BytesIO(FORMATS["xlsx"].render(document))).read(name).decode()
 
 
 def test_a_section_is_a_sheet_of_real_numbers_and_dates(report):

@@ -7,6 +7,7 @@ from tests.support.floor import DEAL, bet
 from tests.support.reports import (
     BANKER_WINS,
     PLAYER_WINS,
+    assert_all_links_add_up,
     assert_links_add_up,
     close_shift,
     coup,
@@ -15,7 +16,7 @@ from tests.support.reports import (
     slip,
 )
 
-QUERIES = {"bank": 14, "dealers": 8, "bankers": 4, "players": 10, "exceptions": 9}
+QUERIES = {"bank": 15, "dealers": 8, "bankers": 4, "players": 10, "exceptions": 9}
 
 
 def test_a_table_that_is_25_short_shows_it_beside_both_wins_and_its_hold(floor):
@@ -48,8 +49,24 @@ def test_a_table_that_is_25_short_shows_it_beside_both_wins_and_its_hold(floor):
     assert owed == [970_000, 0, 0, 24_475, 994_475]
     balance = bank["trial_balance"]
     assert balance["debits"] == balance["credits"] > 0
-    for figures in (row, bank["owed"], *balance["rows"]):
-        assert_links_add_up(floor.auditor, figures, figures["links"], limit=2)
+    assert_all_links_add_up(floor.auditor, bank, limit=2)
+
+
+def test_the_cage_is_shown_by_cashier(floor):
+    guest, other = floor.player(0).id, floor.staff("cashier")
+    floor.cashier.post(f"/players/{guest}/deposits", amount=9_000)
+    floor.cashier.post(f"/players/{guest}/redemptions", amount=400, to="cash")
+    other.post(f"/players/{guest}/redemptions", amount=70)
+    other.post(f"/players/{guest}/withdrawals", amount=2_000)
+
+    cage = report(floor, "bank")["cage"]
+    figures = "deposits withdrawals redemptions chips_cashed net_cash"
+    assert {row["cashier"]: pick(row, figures) for row in cage["rows"]} == {
+        floor.cashier.id: [9_000, 0, 0, 400, 8_600],
+        other.id: [0, 2_000, 70, 0, -2_000],
+    }
+    assert pick(cage["totals"], figures) == [9_000, 2_000, 70, 400, 6_600]
+    assert_all_links_add_up(floor.auditor, cage)
 
 
 def test_a_round_counts_only_as_it_finally_stands(floor):

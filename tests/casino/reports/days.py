@@ -1,0 +1,268 @@
+"""A random day on the floor, played over the API and told to the model of the trays as it goes.
+
+The tables are live, so that the seed settles the cards too.
+"""
+
+from collections import Counter
+
+from games.bots import choose
+from games.registry import GAMES
+from tests.casino.reports.trays import Casino, Tray
+from tests.support.reports import close_shift, dispute, rule, slip
+
+PACK = [rank + suit for rank in "A23456789TJQK" for suit in "CDHS"]
+ENOUGH = 20_000  # to be dealt in to any game
+
+
+class Day:
+    def __init__(self, floor, rng, games, *, thieves):
+        self.floor, self.rng, self.thieves = floor, rng, thieves
+        self.casino = Casino()
+        self.seen = Counter()  # what has happened, so that a test can tell that it has
+        self.guests = [floor.player(0).id for _ in range(4)]
+        self.spare_dealer = floor.staff("dealer")
+        for guest in self.guests:
+            self.cage(guest, "deposits", 10_000_000)
+        self.tables = [Spread(self, game, needs_count=at == 0) for at, game in enumerate(games)]
+
+    def play(self, steps):
+        for _ in range(steps):
+            if self.rng.random() < 0.08:
+                self.visit_the_cage()
+            else:
+                self.rng.choice(self.tables).step()
+        for table in self.tables:
+            table.finish_round()
+            if table.tray.shift and table.needs_count:
+                table.close()
+        self.end_shift()
+        for table in self.tables:
+            if table.tray.shift:  # a provisional report takes an open part as it stands
+                table.tray.close(counted=False)
+
+    def cage(self, guest, kind, amount):
+        self.floor.cashier.post(f"/players/{guest}/{kind}", amount=amount)
+        self.casino.pay(
+            self.casino.shift, guest, kind, -amount if kind == "withdrawals" else amount
+        )
+
+    def visit_the_cage(self):
+        guest, amount = self.rng.choice(self.guests), self.rng.randint(1, 9_000)
+        kind = self.rng.choice(["deposits", "withdrawals", "redemptions", "cash"])
+        if kind == "cash":
+            self.floor.cashier.post(f"/players/{guest}/redemptions", amount=amount, to="cash")
+        else:
+            self.cage(guest, kind, amount)
+        self.casino.pockets[guest] -= amount * (kind in ("redemptions", "cash"))
+
+    def end_shift(self):
+        close_shift(self.floor)
+        self.casino.shift += 1
+        for table in self.tables:
+            self.seen["pot spans a shift"] += bool(table.see()["pot"])
+            self.seen["round spans a shift"] += bool(table.round)
+            if table.tray.shift and not table.round and not table.needs_count:
+                table.tray.change_shift(counted=False)
+
+
+class Spread:
+    """One table, and everything that may happen at it."""
+
+    def __init__(self, day, game, *, needs_count):
+        self.day, self.floor, self.rng, self.casino = day, day.floor, day.rng, day.casino
+        self.needs_count = needs_count
+        self.table = self.floor.table(game, cards="live", seats=0, needs_count=needs_count)
+        self.path, self.see = self.table.path, self.table.see
+        self.tray = Tray(self.casino, self.table.id)
+        self.tray.open(1_000_000)
+        self.seats = range(1, min(3, GAMES[game].seats(GAMES[game].parse_rules({}))[1]) + 1)
+        self.seated = {}
+        self.round = self.leaving = None
+        self.undisputed = []  # a round and a seat of it
+
+    def step(self):
+        if self.round:
+            choices = {self.finish_round: 6, self.day.end_shift: 1, self.void: 1}
+            choices |= {self.rebuy: 1, self.leave: 1, self.fill: 1, self.dispute: 1}
+        elif self.tray.shift:
+            choices = {self.start_round: 12, self.close: 1, self.fill: 2, self.relieve: 1}
+            choices |= {self.rebuy: 1, self.leave: 2, self.tip: 2, self.mispay: 3, self.dispute: 2}
+            choices |= {self.count: 8 * (self.tray.shift < self.casino.shift), self.steal: 2}
+        else:
+            choices = {self.open: 2, self.dispute: 1}
+        self.rng.choices(list(choices), list(choices.values()))[0]()
+
+    def open(self):
+        chips = self.rng.randrange(500_000, 900_000, 500)
+        piles = [{"denomination": 500, "count": chips // 500}]
+        self.floor.supervisor.post(f"{self.path}/open", float=piles, dealer=self.table.dealer.id)
+        self.tray.open(chips)
+
+    def close(self):
+        counted = self.needs_count or self.tray.stolen or self.rng.random() < 0.7
+        # The players' chips are in the tray by the time that it is counted.
+        count = {"counted": self.tray.chips + self.tray.felt, "counted_drop": self.tray.box}
+        self.floor.supervisor.post(f"{self.path}/close", **count if counted else {})
+        for guest in self.seated.values():
+            now = self.floor.manager.get(f"/players/{guest}")["balance"]
+            self.tray.cash_out(guest, now - self.casino.wallets[guest], "wallet")
+        assert self.tray.felt == 0
+        self.seated.clear()
+        self.tray.close(counted=counted)
+
+    def count(self):
+        count = {"counted": self.tray.chips, "counted_drop": self.tray.box}
+        self.floor.supervisor.post(f"{self.path}/count", **count)
+        self.tray.change_shift(counted=True)
+
+    def steal(self):
+        if self.day.thieves:
+            from_box = self.needs_count and self.tray.box > 25 and self.rng.random() < 0.3
+            self.tray.steal("box" if from_box else "tray", 25)
+
+    def fill(self):
+        kind, amount = self.rng.choice(["fill", "credit"]), self.rng.randint(1, 20_000)
+        slip(self.table, kind, amount)
+        self.tray.slip(kind, amount)
+
+    def relieve(self):
+        self.table.dealer, self.day.spare_dealer = self.day.spare_dealer, self.table.dealer
+        self.table.dealer.post(f"{self.path}/tap-on")
+
+    def rebuy(self, seat=None):
+        if (seat := seat or self._any_seat()) is None or self.leaving:
+            return
+        source = self.rng.choice(["wallet", "cash", "chips"])
+        amount = ENOUGH + self.rng.randint(0, 9_000)
+        if seat in self.seated:
+            self.table.dealer.post(
+                f"{self.path}/seats/{seat}/buy-ins", amount=amount, source=source
+            )
+        else:
+            guest = self.rng.choice([g for g in self.day.guests if g not in self.seated.values()])
+            body = {"seat": seat, "player": guest, "buy_in": amount, "source": source}
+            self.table.dealer.post(f"{self.path}/seats", **body)
+            self.seated[seat] = guest
+        self.tray.buy_in(self.seated[seat], amount, source)
+        self.day.seen[f"buy-in with {source}"] += 1
+
+    def leave(self):
+        if (seat := self._any_seat()) and not self.leaving:
+            self.leaving = seat, self.rng.choice(["wallet", "chips"])
+            self.table.dealer.delete(f"{self.path}/seats/{seat}?to={self.leaving[1]}")
+            if not self.round:
+                self._see_off()
+
+    def tip(self):
+        if (seat := self._any_seat()) and self.table.stacks()[seat] >= 50:
+            self.table.dealer.post(f"{self.path}/seats/{seat}/tips", amount=50)
+            self.tray.tip(self.table.dealer.id, self.seated[seat], 50)
+            self.day.seen["tip"] += 1
+
+    def start_round(self):
+        stacks = self.table.stacks()
+        for seat in self.seats:
+            if stacks.get(seat, 0) < ENOUGH:
+                self.rebuy(seat)
+        self.table.dealer.post(f"{self.path}/shoes")
+        self.pack, self.dealt = self.rng.sample(PACK, len(PACK)), []
+        self.round = self.table.start()
+        self._answer(most=self.rng.randint(0, 8))
+
+    def finish_round(self):
+        self._answer(most=1_000)
+
+    def void(self):
+        self.round = self.floor.supervisor.post(f"/rounds/{self.round['id']}/void", reason="Spilt")
+        self._end_round()
+
+    def mispay(self):
+        if not self.undisputed:
+            return
+        round, seat = self.undisputed[-1]
+        if self.seated.get(seat) != round["players"][str(seat)] or self.table.stacks()[seat] < 300:
+            return
+        self.undisputed.pop()
+        amount, supervisor = self.rng.choice([-300, -25, 25, 700]), self.floor.supervisor
+        body = {"kind": "mispay", "seat": seat, "amount": amount}
+        error = supervisor.post(f"/rounds/{round['id']}/errors", **body)["id"]
+        if self.rng.random() < 0.4:
+            supervisor.post(f"/errors/{error}/recover")
+            amount = 0
+        elif self.rng.random() < 0.5:
+            supervisor.post(f"/errors/{error}/write-off", reason="Goodwill")
+        self.tray.rake(round["dealer"], -amount)
+        self.casino.dealers[self.tray.shift, round["dealer"]].update(errors=1, error_cost=amount)
+        self.day.seen["mispay"] += 1
+
+    def dispute(self):
+        if not self.undisputed:
+            return
+        round, seat = self.undisputed.pop(self.rng.randrange(len(self.undisputed)))
+        amount = self.rng.choice([0, -200, 400, 1_500])
+        rule(self.floor, dispute(self.table, round, seat), amount)
+        self.casino.dealers[self.casino.shift, round["dealer"]]["disputes"] += 1
+        if amount:
+            self.tray.ruling(round["dealer"], round["players"][str(seat)], amount)
+            self.day.seen["late ruling"] += round["shift"] < (self.tray.shift or self.casino.shift)
+
+    def _any_seat(self):
+        return self.rng.choice(sorted(self.seated)) if self.seated else None
+
+    def _answer(self, most):
+        for _ in range(most):
+            if not self.round or self.round["status"] != "playing":
+                break
+            waiting = self.round["waiting_for"]
+            seats = [each for each in waiting if each["seat"]]
+            asked = self.rng.choice(waiting if self.round["stakes"] else seats or waiting)
+            if "card" in asked["actions"]:
+                self.pack = self.pack or self.rng.sample(PACK, len(PACK))
+                action = {"action": "card", "card": self.pack.pop()}
+            else:
+                hand = self.round["hands"].get(str(asked["seat"]), [])
+                action = choose(self.rng, asked["actions"], hand) | {"seat": asked["seat"]}
+            reply = self.table.dealer.send("POST", f"/rounds/{self.round['id']}/actions", action)
+            assert reply.status < 500  # a card that this game's pack lacks is refused
+            if reply.status == 200:
+                self.round = reply.json
+                self.dealt += action.get("card", "").split()
+        if self.round and self.round["status"] != "playing":
+            if self.rng.random() < 0.2:
+                self._mend()
+            self._end_round()
+
+    def _mend(self):
+        """It is refused if the other cards do not fit the answers, or a player has gone."""
+        cards = " ".join(self.dealt[1::-1] + self.dealt[2:])
+        how, body = self.rng.choice([("void", {}), *[("correct", {"cards": cards})] * 3])
+        path = f"/rounds/{self.round['id']}/{how}"
+        reply = self.floor.supervisor.send("POST", path, body | {"reason": "Misread"})
+        assert reply.status < 500
+        if reply.status == 200:
+            self.round = reply.json
+            self.day.seen["mended"] += 1
+
+    def _end_round(self):
+        round, self.round, tray = self.round, None, self.tray
+        settled = round["status"] == "settled"
+        tray.rake(round["dealer"], round["net"].get("house", 0))
+        tray.note(rounds=settled)
+        self.casino.dealers[tray.shift, round["dealer"]].update(rounds=settled, voids=not settled)
+        if settled:
+            self.undisputed.append((round, self.rng.choice(self.seats)))
+        if self.leaving:
+            self._see_off()
+        if tray.shift < self.casino.shift and not self.needs_count:
+            if self.rng.random() < 0.5:
+                self.count()
+            else:
+                self.floor.supervisor.patch(self.path, low_float=0)  # any command brings it along
+                tray.change_shift(counted=False)
+
+    def _see_off(self):
+        """A player takes what is no longer on the felt, a share of the pot included."""
+        (seat, to), self.leaving, table = self.leaving, None, self.see()
+        left = table["pot"] + sum(each["stack"] for each in table["seats"])
+        self.tray.cash_out(self.seated.pop(seat), self.tray.felt - left, to)
+        self.day.seen[f"leaving with {to}"] += 1
