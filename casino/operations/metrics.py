@@ -11,9 +11,11 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
+from casino.audit.watching import audit_status
+from casino.checkpoints.models import SignedCheckpoint
 from casino.jobs.models import Heartbeat
 from casino.operations import counters
-from casino.staff.access import Actor, Right
+from casino.staff.access import SYSTEM, Actor, Right
 from casino.tables.models import Table
 
 
@@ -32,12 +34,20 @@ class FloorGauges(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         heartbeat = Heartbeat.objects.aggregate(at=Max("at"))["at"]
         deadline = Table.objects.aggregate(at=Min("deadline"))["at"]
+        signed = SignedCheckpoint.objects.order_by("log", "size").last()
+        audit = audit_status(actor=SYSTEM)
         gauges = {
             "job_lag_seconds": ("Since a worker last ran beat's heartbeat.", _age(heartbeat)),
             "time_out_lag_seconds": (
                 "How long the oldest time-out is overdue.",
                 _age(deadline) if deadline else 0,
             ),
+            "checkpoint_age_seconds": (
+                "Since the last checkpoint was signed. An idle floor signs none.",
+                _age(signed.signed_at if signed else None),
+            ),
+            "unaudited_events": ("Events that the audit has yet to read.", audit.events_waiting),
+            "findings": ("Findings that audits have put on record.", audit.findings),
             "open_tables": ("Tables that are open.", Table.objects.filter(status="open").count()),
         }
         for name, (meaning, value) in gauges.items():

@@ -18,18 +18,28 @@ log = logging.getLogger(__name__)
 
 def supervise(parts: dict[str, Callable[[], None]], started: Callable[[], bool]) -> None:
     """Run each part in a process, until a stop signal. `started` is called until it is true."""
-    signals: list[int] = []
-    for number in STOP_SIGNALS:
-        if signal.getsignal(number) is not signal.SIG_IGN or number != signal.SIGHUP:  # nohup
-            signal.signal(number, lambda number, frame: signals.append(number))
+    stopping: list[bool] = []  # not an Event, whose lock a second signal could find taken
+    on_stop_signal(lambda: stopping.append(True))
     running = {name: _start(part) for name, part in parts.items()}
+    up = False
     try:
-        while not (signals or started()):
-            _look_after(running, parts, signals, 0.02)
-        while not signals:
-            _look_after(running, parts, signals, 0.2)
+        while not stopping:
+            up = up or started()
+            for name, process in running.items():
+                if not (process.is_alive() or stopping):
+                    status = process.exitcode
+                    log.error("The %s ended with status %s. Starting it again.", name, status)
+                    time.sleep(RESTART_SECONDS)
+                    running[name] = _start(parts[name])
+            time.sleep(0.2 if up else 0.02)
     finally:
         _stop(list(running.values()))
+
+
+def on_stop_signal(stop: Callable[[], None]) -> None:
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) is not signal.SIG_IGN or number != signal.SIGHUP:  # nohup
+            signal.signal(number, lambda number, frame: stop())
 
 
 def follow_parent() -> None:
@@ -56,20 +66,6 @@ def _start(part: Callable[[], None]) -> multiprocessing.Process:
     process = multiprocessing.Process(target=_run, args=[part])
     process.start()
     return process
-
-
-def _look_after(
-    running: dict[str, multiprocessing.Process],
-    parts: dict[str, Callable[[], None]],
-    signals: list[int],
-    seconds: float,
-) -> None:
-    time.sleep(seconds)
-    for name, process in running.items():
-        if not (process.is_alive() or signals):
-            log.error("The %s ended with status %s. Starting it again.", name, process.exitcode)
-            time.sleep(RESTART_SECONDS)
-            running[name] = _start(parts[name])
 
 
 def _stop(processes: list[multiprocessing.Process]) -> None:

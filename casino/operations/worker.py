@@ -3,12 +3,15 @@
 import signal
 from typing import Any
 
+from celery.apps.worker import Worker
 from celery.beat import EmbeddedService, Scheduler, SchedulingError, Service
+from celery.worker import state
 from django.conf import settings
 from kombu.exceptions import ChannelError
 
 from casino.celery import app
 from casino.connections import warn_away
+from casino.operations.supervisor import on_stop_signal
 from casino.refusals import Invalid
 from casino.startup import start_service
 
@@ -22,7 +25,8 @@ def run_worker(*, beat: bool = True) -> None:
     if beat:
         # A thread, since the memory transport does not reach another process.
         EmbeddedService(app, thread=True, scheduler_cls=Ticker).start()
-    app.Worker(quiet=True, without_mingle=True, without_gossip=True, without_heartbeat=True).start()
+    alone = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True}
+    QuietWorker(app=app, quiet=True, **alone).start()
 
 
 def run_beat() -> None:
@@ -30,6 +34,12 @@ def run_beat() -> None:
     _load_jobs()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     Service(app, scheduler_cls=Ticker).start()
+
+
+class QuietWorker(Worker):  # type: ignore[misc]
+    def install_platform_tweaks(self, worker: Worker) -> None:
+        """Every stop signal lets jobs finish. Celery's own handlers print, and one restarts it."""
+        on_stop_signal(lambda: setattr(state, "should_stop", 0))
 
 
 class Ticker(Scheduler):  # type: ignore[misc]

@@ -50,6 +50,7 @@ def test_a_server_outlives_its_parts_and_a_stop_signal_lets_a_request_finish(hom
         caller.sendall(body)
         assert json.loads(caller.makefile().read().splitlines()[-1]) == {"balance": 700}
     assert server.wait(PATIENCE) == 0
+    assert "shutdown" not in home.log.read_text()
     assert not family & living().keys()
 
 

@@ -1,8 +1,12 @@
 import math
 
+from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
+from casino.audit.watching import WALLETS, audit_subject, subjects_due
+from casino.checkpoints.sealing import seal
 from casino.jobs.tasks import note_heartbeat
+from ledger.models import Wallet
 
 
 def scrape(floor):
@@ -32,3 +36,24 @@ def test_jobs_lag_without_end_until_a_worker_has_run(floor):
     assert scrape(floor)["casino_job_lag_seconds",] == math.inf
     note_heartbeat(1)
     assert scrape(floor)["casino_job_lag_seconds",] < math.inf
+
+
+def test_the_last_checkpoint_has_an_age_once_there_is_one(floor):
+    assert scrape(floor)["casino_checkpoint_age_seconds",] == math.inf
+    seal()
+    assert scrape(floor)["casino_checkpoint_age_seconds",] < math.inf
+
+
+def test_the_audits_backlog_and_findings_are_counted(floor):
+    def audit():
+        for subject in subjects_due(timezone.now()):
+            audit_subject(subject, timezone.now())
+        return scrape(floor)
+
+    floor.player(100)
+    assert scrape(floor)["casino_unaudited_events",] > 0
+    assert audit()["casino_unaudited_events",] == audit()["casino_findings",] == 0
+    floor.tampered = True
+    Wallet.objects.update(balance=99)
+    audit_subject(WALLETS, timezone.now())
+    assert scrape(floor)["casino_findings",] == 1
