@@ -2,6 +2,7 @@
 
 import re
 from typing import Any, TypeVar
+from urllib.parse import parse_qsl
 
 import msgspec
 from django.http import HttpRequest
@@ -12,6 +13,7 @@ from casino.refusals import Invalid, TooLarge
 from games.strict_json import BadJson, is_storable, read_json
 
 MAX_BODY = 256 * 1024
+MAX_PARAMETERS = 100
 
 T = TypeVar("T")
 
@@ -52,14 +54,30 @@ def parse_body(body: bytes, shape: type[T]) -> T:
 
 def parse_query(request: HttpRequest, shape: type[T]) -> T:
     query = request.META.get("QUERY_STRING", "")
-    if query.count("&") > 100:
-        raise Invalid("invalid_field", "The query has too many parameters.")
+    if query.count("&") >= MAX_PARAMETERS:
+        raise Invalid("invalid_field", f"A query may have at most {MAX_PARAMETERS} parameters.")
     given = {}
-    for name, values in request.GET.lists() if query else ():
-        if len(values) > 1 or not is_storable(name + values[0]):
-            raise Invalid("invalid_field", f"Give {name[:40]!a} once, and with no NUL in it.")
-        given[name] = values[0]
-    return _convert(given, shape, "query", strict=False)
+    # WSGI gives bytes as Latin-1. Django would put U+FFFD for what is not UTF-8, and go on.
+    for pair in parse_qsl(query, keep_blank_values=True, encoding="latin-1") if query else ():
+        name, value = (each.encode("latin-1").decode(errors="surrogateescape") for each in pair)
+        if name in given or not is_storable(name + value):
+            raise Invalid("invalid_field", f"Give {name[:40]!a} once, in UTF-8 with no NUL.")
+        given[name] = value
+    parsed = _convert(given, shape, "query", strict=False)
+    if given:
+        _require_plain_spelling(given, parsed)
+    return parsed
+
+
+def _require_plain_spelling(given: dict[str, str], parsed: Any) -> None:
+    """msgspec would take `null` for a filter that was left out, and `1.0` or `1e3` for an id."""
+    for field, name in zip(parsed.__struct_fields__, parsed.__struct_encode_fields__, strict=True):
+        if name not in given:
+            continue
+        if (value := getattr(parsed, field)) is None:
+            raise Invalid("invalid_field", f"Leave `{name}` out: it is never null.", field=name)
+        if type(value) is int and given[name] != str(value):
+            raise Invalid("invalid_field", f"Write `{name}` as {value}.", field=name)
 
 
 def _convert(value: object, shape: type[T], place: str, *, strict: bool) -> T:

@@ -53,7 +53,8 @@ class OperationSchema(AutoSchema):
         }
         if operation.body:
             content = {"schema": self._schema(operation.body), "example": operation.example or {}}
-            described["requestBody"] = {"required": True, "content": {JSON: content}}
+            required = any(field.required for field in msgspec.structs.fields(operation.body))
+            described["requestBody"] = {"required": required, "content": {JSON: content}}
         if operation.upload_limit:
             described["requestBody"] = _upload(operation.upload_limit)
         return described

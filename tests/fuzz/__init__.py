@@ -1,0 +1,1 @@
+"""Schemathesis, over the whole schema, against a real server."""
