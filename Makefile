@@ -29,7 +29,7 @@ fuzz: .venv/dev-installed
 
 # Build the wheel, install it outside the checkout, and run its demo.
 wheel: .venv/dev-installed
-	$(BIN)/python -m tests.wheel
+	$(BIN)/python -m tests.wheel $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
