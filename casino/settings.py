@@ -74,6 +74,7 @@ INSTALLED_APPS = [
     "casino.audit",
     "casino.disputes",
     "casino.reports",
+    "casino.console",
     "api",
 ]
 MIDDLEWARE = [
@@ -82,7 +83,13 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
-TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {"builtins": ["django.templatetags.static", "casino.console.tags"]},
+    }
+]
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # served from the apps themselves, so there is no build step
 
@@ -131,6 +138,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
     for check in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
+CSRF_FAILURE_VIEW = "casino.console.door.forged"
+CSRF_COOKIE_HTTPONLY = True
 SESSION_COOKIE_AGE = 12 * 60 * 60
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)

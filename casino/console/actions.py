@@ -1,0 +1,146 @@
+"""An action is a form in front of a service. However often it is sent, it is done once.
+
+The class gives the title, its docstring explains it, and the ids in its path and its fields are the
+service's arguments.
+"""
+
+import secrets
+from collections.abc import Callable
+from inspect import cleandoc
+from typing import Any, ClassVar, TypeVar
+
+import msgspec
+from django.http import HttpResponse, QueryDict
+from django.urls import reverse
+from django.utils.text import camel_case_to_spaces
+from django_htmx.http import HttpResponseClientRedirect
+from msgspec import Struct
+
+from casino.console.door import announce
+from casino.console.fields import Money
+from casino.console.forms import Form
+from casino.console.pages import route
+from casino.console.visit import Visit, money
+from casino.idempotency.once import Reply, once
+from casino.refusals import Conflict, Invalid, Refusal, refusal_for
+from casino.staff.access import Right
+
+ILL_FILLED = "ill_filled"
+
+
+class Done(Struct):
+    """What to say, and then a page to go `to` or credentials to show."""
+
+    said: str = ""
+    to: str | None = None
+    credentials: dict[str, str] = {}
+
+
+class Action(Form):
+    route: ClassVar[str]
+    service: ClassVar[Callable[..., Any]]
+    template = "parts/dialog"
+    done = ""  # may name its fields and ids, in braces
+    at_once = False  # its button does it, with no dialog
+    grave = False  # it cannot be undone
+    wide = False  # it has fields enough for two columns
+
+    def __init__(self, visit: Visit, ids: dict[str, Any], data: QueryDict | None = None) -> None:
+        self.ids = ids
+        self.url = reverse(self.route, kwargs=ids)
+        self.id = "do" + self.url.replace("/", "-")
+        self.key = secrets.token_urlsafe(16)  # a refusal is kept too, so each drawing has its own
+        super().__init__(visit, data, auto_id=f"{self.id}-%s")
+
+    @property
+    def title(self) -> str:
+        return self.route.replace("-", " ").capitalize()
+
+    @property
+    def about(self) -> str:
+        named = [self.visit.name(kind, id) for kind, id in self.ids.items() if type(id) is int]
+        return ", ".join(named)
+
+    @property
+    def explanation(self) -> str:
+        return cleandoc(self.__doc__ or "")
+
+    def perform(self, **given: Any) -> Done | None:
+        """`given` is the actor, the ids in the path and the fields."""
+        type(self).service(**given)
+        return None
+
+    def run(self) -> Done:
+        if not self.is_valid():
+            raise Invalid(ILL_FILLED, "The form's own fields say what is wrong.")
+        given = self.ids | self.cleaned_data
+        amounts = {
+            name: money(given[name])
+            for name, field in self.fields.items()
+            if isinstance(field, Money) and isinstance(given[name], int)
+        }
+        done = self.perform(actor=self.visit.actor, **given)
+        return done or Done(self.done.format_map(given | amounts))
+
+
+A = TypeVar("A", bound=Action)
+
+ACTIONS: dict[str, type[Action]] = {}
+
+
+def action(
+    pattern: str, right: Right, service: Callable[..., Any] | None = None
+) -> Callable[[type[A]], type[A]]:
+    """With no `service`, the class has a `perform` of its own."""
+
+    def decorate(kind: type[A]) -> type[A]:
+        def answer(visit: Visit, **ids: Any) -> HttpResponse:
+            if visit.request.method == "POST":
+                return _submit(kind, visit, ids)
+            return visit.render(kind.template, {"form": kind(visit, ids)})
+
+        kind.route = camel_case_to_spaces(kind.__name__).replace(" ", "-")
+        if service:
+            kind.service = service
+        ACTIONS[kind.route] = kind
+        route(kind.route, pattern, right, answer, ("GET", "POST"))
+        return kind
+
+    return decorate
+
+
+def _submit(kind: type[Action], visit: Visit, ids: dict[str, Any]) -> HttpResponse:
+    sent = visit.request.POST
+    if not (key := sent.get("key")):
+        raise Invalid("invalid_field", "This form has no key. Load the page again.")
+    try:
+        reply = once(
+            caller=visit.actor.ref,
+            key=key,
+            request=f"{visit.request.path}\n{sent.urlencode()}".encode(),
+            perform=lambda: Reply(200, msgspec.json.encode(kind(visit, ids, sent).run())),
+            refuse=_refused,
+        )
+    except Refusal:
+        raise Conflict("sent", "This form was sent before. See what it did first.") from None
+    if reply.status == 200:
+        return _finish(visit, msgspec.json.decode(reply.body, type=Done))
+    code, detail, field = msgspec.json.decode(reply.body)
+    refusal = Refusal(code, detail, field=field)
+    if kind.at_once:
+        raise refusal
+    form = kind(visit, ids, sent)
+    if form.is_valid():
+        form.blame(refusal)
+    return visit.render(kind.template, {"form": form})
+
+
+def _refused(error: Exception) -> Reply:
+    refusal = refusal_for(error, money)
+    return Reply(refusal.status, msgspec.json.encode([refusal.code, refusal.detail, refusal.field]))
+
+
+def _finish(visit: Visit, done: Done) -> HttpResponse:
+    if done.credentials:
+        return visit.render("parts/credentials", {"done": done})
+    return HttpResponseClientRedirect(done.to) if done.to else announce("done", done.said)

@@ -1,0 +1,109 @@
+"""What wraps every view of the console, and none of the API's: sessions, CSRF and the policy."""
+
+import json
+import logging
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib import auth
+from django.contrib.sessions.middleware import SessionMiddleware
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.decorators import decorator_from_middleware
+from django.views.decorators.csrf import csrf_protect
+from django_htmx.http import HttpResponseClientRedirect
+
+from casino.checklog import MAX_UPLOAD
+from casino.console.visit import Visit, money
+from casino.refusals import REFUSED, Conflict, Refusal, refusal_for
+from casino.shifts.calendar import casino_time_zone
+from casino.staff.access import Actor, Right
+from casino.staff.logins import actor_for
+from ledger.errors import Damaged
+
+View = Callable[..., HttpResponseBase]
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+log = logging.getLogger(__name__)
+_with_session = decorator_from_middleware(SessionMiddleware)
+
+
+def for_anyone(view: View) -> View:
+    guarded: View = _with_session(csrf_protect(view))
+
+    def answer(request: HttpRequest, **ids: Any) -> HttpResponseBase:
+        length = request.META.get("CONTENT_LENGTH") or ""
+        if length.isdecimal() and int(length) > MAX_UPLOAD:  # the CSRF check would read it all
+            response: HttpResponseBase = turn_away(request, 413, "That is too much to send.")
+        else:
+            response = guarded(request, **ids)
+        response["Content-Security-Policy"] = POLICY
+        response["Cache-Control"] = "no-store"
+        return response
+
+    return answer
+
+
+def for_staff(view: View, right: Right) -> View:
+    """`view` takes a Visit in place of the request."""
+
+    def answer(request: HttpRequest, **ids: Any) -> HttpResponseBase:
+        if (actor := logged_in(request)) is None:
+            return _to_login(request)
+        visit = Visit(request, actor)
+        try:
+            actor.require(right)
+            with timezone.override(casino_time_zone()):
+                return view(visit, **ids)
+        except REFUSED as error:
+            refusal: Refusal = refusal_for(error, money)
+        except Damaged as error:
+            log.error("The ledger is damaged: %s", error)
+            refusal = Conflict("damaged", f"The ledger is damaged: {error}. Audit it.")
+        return turn_away(request, refusal.status, refusal.detail, visit)
+
+    return for_anyone(answer)
+
+
+def logged_in(request: HttpRequest) -> Actor | None:
+    login = auth.get_user(request)
+    return actor_for(login.pk) if login.pk else None
+
+
+def announce(event: str, said: str) -> HttpResponse:
+    """Nothing to draw: the script shows the words, and brings the page up to date."""
+    return HttpResponse(status=204, headers={"HX-Trigger": json.dumps({event: {"said": said}})})
+
+
+def turn_away(
+    request: HttpRequest, status: int, detail: str, visit: Visit | None = None
+) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        return announce("refused", detail)
+    context = {"title": HTTPStatus(status).phrase.capitalize(), "detail": detail}
+    if visit:
+        return visit.render("refused", context, status)
+    return render(request, "console/refused.html", context, status=status)
+
+
+def forged(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return turn_away(request, 403, "This form is out of date. Load the page again.")
+
+
+def no_such_page(request: HttpRequest, exception: Exception) -> HttpResponseBase:
+    return for_anyone(lambda request: turn_away(request, 404, "There is no such page."))(request)
+
+
+def _to_login(request: HttpRequest) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        return HttpResponseClientRedirect(reverse("login"))
+    return redirect(f"{reverse('login')}?{urlencode({'next': request.get_full_path()})}")

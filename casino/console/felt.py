@@ -1,0 +1,106 @@
+"""A round laid out for drawing: the hands in the middle, and a place for each seat."""
+
+from collections.abc import Mapping
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from msgspec import Struct
+
+from casino.tables.round_view import RoundView
+from casino.tables.table_view import SeatView, TableView
+from games.cards import JOKER, UNKNOWN
+from games.display import Display
+from games.game import Pot
+from games.registry import find_game
+
+SUITS = {"S": ("♠", "spades"), "H": ("♥", "hearts"), "D": ("♦", "diamonds"), "C": ("♣", "clubs")}
+RANKS = {"T": "10", "J": "jack", "Q": "queen", "K": "king", "A": "ace"}
+AS_TEXT = "\N{VARIATION SELECTOR-15}"  # or a tablet draws the suit as an emoji
+
+
+class Hand(Struct):
+    name: str
+    cards: list[str | None] = []
+    total: int | str | None = None
+    won: bool = False
+    next: bool = False  # the next card is its
+
+
+class Place(Struct):
+    seat: int
+    player: int
+    hand: Hand
+    stakes: dict[str, int] = {}
+    net: int | None = None
+    banker: bool = False
+    asked: bool = False
+    seated: SeatView | None = None
+
+
+class Felt(Struct):
+    middle: list[Hand]
+    places: list[Place]
+    pot: int
+    winner: str | None
+    pot_is_bank: bool = False
+
+
+def draw_card(code: str | None) -> SafeString:
+    """A suit has its shape and its name, as well as its colour."""
+    if code is None or code == UNKNOWN:
+        look, said, rank, pip = "back", "face down", "", ""
+    elif code == JOKER.code:
+        look, said, rank, pip = "joker", "joker", "JK", "★"
+    else:
+        pip, look = SUITS[code[1]]
+        said, rank = f"{RANKS.get(code[0], code[0])} of {look}", code[0].replace("T", "10")
+    drawn = '<span class="card {}" role="img" aria-label="{}"><b>{}</b><i>{}</i></span>'
+    return format_html(drawn, look, said, rank, pip and pip + AS_TEXT)
+
+
+def round_felt(
+    round: RoundView, shown: RoundView | Display, net: Mapping[str, int] | None = None
+) -> Felt:
+    """`shown` is the round as it lies now, or as it lay at some step."""
+    waiting = round.waiting_for if shown is round else []
+    next = [each.hand for each in waiting if isinstance(each.hand, str)]
+    hands = {
+        name: Hand(
+            name,
+            shown.hands.get(name, []),
+            shown.totals.get(name),
+            name == shown.winner,
+            name in next,
+        )
+        for name in (*shown.hands, *next, *round.players)
+    }
+    places = [
+        Place(
+            int(seat),
+            player,
+            hands[seat],
+            shown.stakes.get(seat, {}),
+            (net or {}).get(seat),
+            banker=int(seat) == round.banker,
+            asked=any(each.seat == int(seat) for each in waiting),
+        )
+        for seat, player in sorted(round.players.items(), key=lambda sat: int(sat[0]))
+    ]
+    middle = [hand for name, hand in hands.items() if not name.isdigit()]
+    return Felt(middle, places, shown.pot, shown.winner, find_game(round.game).pot is Pot.BANK)
+
+
+def table_felt(table: TableView, round: RoundView | None) -> Felt:
+    """Whoever is seated now, with their hand in the latest round if they had one."""
+    felt = round_felt(round, round, round.net) if round else Felt([], [], 0, None)
+    played = {(place.seat, place.player): place for place in felt.places}
+    felt.places = []
+    for seat in table.seats:
+        place = played.get((seat.seat, seat.player)) or Place(seat.seat, seat.player, Hand(""))
+        place.seated = seat
+        felt.places.append(place)
+    if not table.round:
+        felt.pot = table.pot
+        for place in felt.places:
+            place.banker = place.seat == table.banker
+    return felt

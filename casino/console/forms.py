@@ -1,0 +1,87 @@
+"""What actions and searches have in common, and the lists that searches give."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Generic, TypeVar
+
+from django import forms
+from django.db.models import Model, QuerySet
+from django.http import QueryDict
+from msgspec import Struct
+
+from casino.console.fields import Number, Pick, Player
+from casino.console.visit import Visit, money
+from casino.inputs import Id, given
+from casino.refusals import REFUSED, Refusal, refusal_for
+
+PAGE = 50
+
+M = TypeVar("M", bound=Model)
+T = TypeVar("T")
+
+
+class Form(forms.Form):
+    def __init__(self, visit: Visit, data: QueryDict | None = None, **more: Any) -> None:
+        super().__init__(data, **more)
+        self.visit = visit
+        self.prepare()
+        for field in self.fields.values():
+            if isinstance(field, Pick | Player):
+                field.fill(visit)
+
+    def prepare(self) -> None:
+        """Set the fields, and the first values, that depend on how things stand."""
+
+    def blame(self, refusal: Refusal) -> None:
+        """Put a service's refusal beside the field that it names, or that is apt to cause it."""
+        shown = {bound.name: bound.field for bound in self.visible_fields()}
+        apt = [name for name in shown if refusal.code in getattr(shown[name], "causes", ())]
+        at_fault = refusal.field if refusal.field in shown else next(iter(apt), None)
+        self.add_error(at_fault, refusal.detail.replace("`", ""))
+
+    @contextmanager
+    def taking_blame(self) -> Iterator[None]:
+        try:
+            yield
+        except REFUSED as error:
+            self.blame(refusal_for(error, money))
+
+
+class Listed(Struct, Generic[T]):
+    """`after` is the cursor of the next page, if there is one."""
+
+    rows: Sequence[T] = ()
+    after: object = None
+
+
+class Search(Form):
+    """Filters in the address, so that any list can be bookmarked."""
+
+    use_required_attribute = False
+
+    after = Number(Id, required=False, widget=forms.HiddenInput)
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit, visit.request.GET)
+        for field in self.fields.values():
+            field.required = False
+        self.full_clean()
+
+    @property
+    def filters(self) -> dict[str, Any]:
+        return given(**self.cleaned_data | {"after": None})
+
+    def listed(
+        self, rows: QuerySet[M], views: Callable[[list[M]], list[T]], *, oldest_first: bool = False
+    ) -> Listed[T]:
+        if self.errors:
+            return Listed()
+        if after := self.cleaned_data["after"]:
+            rows = rows.filter(pk__gt=after) if oldest_first else rows.filter(pk__lt=after)
+        found = list(rows.order_by("pk" if oldest_first else "-pk")[: PAGE + 1])
+        return Listed(views(found[:PAGE]), found[PAGE - 1].pk if len(found) > PAGE else None)
+
+
+def page_of(found: Sequence[Any]) -> Listed[Any]:
+    """`found` holds one more than a page if there is another."""
+    return Listed(found[:PAGE], found[PAGE - 1].id if len(found) > PAGE else None)

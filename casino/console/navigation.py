@@ -1,0 +1,62 @@
+"""The sections of the console and their tabs, less those that a role may not open."""
+
+from django.urls import reverse
+from msgspec import Struct
+
+from casino.console.pages import RIGHTS
+from casino.console.visit import Visit, words
+from casino.reports.kinds import KINDS
+
+# A tab is its route's name, and any part of its path.
+SECTIONS: dict[str, dict[str, tuple[str, ...]]] = {
+    "Floor": {"Tables": ("floor",), "Shifts": ("shifts",), "Dealers' errors": ("errors",)},
+    "Rounds": {"Rounds": ("rounds",)},
+    "Disputes": {"Disputes": ("disputes",)},
+    "Reports": {words(kind): ("report", kind) for kind in KINDS},
+    "Cage": {"Players": ("players",), "Slips": ("slips",)},
+    "Audit": {"Findings": ("findings",), "Check a log": ("log_check",)},
+    "Admin": {
+        "Status": ("status",),
+        "Tables": ("tables",),
+        "Staff": ("staff",),
+        "Tokens": ("tokens",),
+    },
+}
+
+
+# The pages that belong to a section without being one of its tabs.
+WITHIN = {
+    **dict.fromkeys(("table", "table_record"), "Floor"),
+    **dict.fromkeys(("round", "what_if"), "Rounds"),
+    "dispute": "Disputes",
+    "entries": "Reports",
+    "player": "Cage",
+}
+SECTION_OF = WITHIN | {tab[0]: name for name, tabs in SECTIONS.items() for tab in tabs.values()}
+
+
+class Link(Struct):
+    label: str
+    url: str
+    current: bool
+
+
+def section_of(visit: Visit) -> str:
+    match = visit.request.resolver_match
+    return SECTION_OF[str(match and match.url_name)]
+
+
+def tabs(visit: Visit, section: str) -> list[Link]:
+    return [
+        Link(label, url := reverse(name, args=parts), url == visit.request.path)
+        for label, (name, *parts) in SECTIONS[section].items()
+        if visit.actor.may(RIGHTS[name])
+    ]
+
+
+def sections(visit: Visit) -> list[Link]:
+    return [
+        Link(section, open_to[0].url, section == section_of(visit))
+        for section in SECTIONS
+        if (open_to := tabs(visit, section))
+    ]

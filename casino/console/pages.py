@@ -1,0 +1,68 @@
+"""How a page gets its address, its right and its template."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import Sum
+from django.http import HttpResponse, HttpResponseNotAllowed
+from django.http.response import HttpResponseBase
+from django.urls import URLPattern
+
+from casino.console.door import View, for_staff
+from casino.console.visit import Context, Visit
+from casino.paths import path
+from casino.staff.access import Right
+from ledger.models import Head
+
+Page = Callable[..., Context | HttpResponseBase]
+
+ROUTES: list[URLPattern] = []
+RIGHTS: dict[str, Right] = {}  # by the route's name
+
+
+def route(name: str, pattern: str, right: Right, view: View, methods: tuple[str, ...]) -> None:
+    def answer(visit: Visit, **ids: Any) -> HttpResponseBase:
+        allowed = visit.request.method in methods
+        return view(visit, **ids) if allowed else HttpResponseNotAllowed(methods)
+
+    RIGHTS[name] = right
+    ROUTES.append(path(pattern, for_staff(answer, right), name=name))
+
+
+def page(
+    pattern: str, right: Right, *, follows: Callable[..., object] | None = None, posts: bool = False
+) -> Callable[[Page], Page]:
+    """`floor_page(visit, <ids in the path>)` gives the context of floor.html, or a file.
+
+    A page that `follows` something keeps itself up to date. It is drawn again only when
+    `follows(<ids in the path>)` has changed.
+    """
+
+    def decorate(view: Page) -> Page:
+        name = view.__name__.removesuffix("_page")
+
+        def answer(visit: Visit, **ids: Any) -> HttpResponseBase:
+            version = str(follows(**ids)) if follows else ""  # first, so it is never ahead
+            if version and visit.request.headers.get("X-Seen") == version:
+                return HttpResponse(status=204)
+            found = view(visit, **ids)
+            if isinstance(found, HttpResponseBase):
+                return found
+            return visit.render(name, {"version": version, **found})
+
+        route(name, pattern, right, answer, ("GET", "POST") if posts else ("GET", "HEAD"))
+        return view
+
+    return decorate
+
+
+def events_in(*streams: str) -> int:
+    """How many these streams have or, with none named, the whole floor."""
+    heads = Head.objects.filter(stream__in=streams) if streams else Head.objects.all()
+    return int(heads.aggregate(events=Sum("seq", default=0))["events"])
+
+
+def download(name: str, media_type: str, content: bytes) -> HttpResponse:
+    return HttpResponse(
+        content, media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )

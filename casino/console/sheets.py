@@ -1,0 +1,50 @@
+"""A report's document as tables for a page, with a link under each figure that has one."""
+
+from django.urls import reverse
+from msgspec import Struct
+
+from casino.console.pages import RIGHTS
+from casino.console.visit import Visit
+from casino.documents.cells import cell_text
+from casino.documents.model import Column, Document, Level, Line, Row, Section, Subtotal
+
+
+class Cell(Struct):
+    text: str
+    link: str | None
+    look: str
+
+
+class Sheet(Struct):
+    heading: str
+    columns: list[Column]
+    lines: list[tuple[Level, list[Cell]]]
+
+
+def sheets(visit: Visit, document: Document) -> list[Sheet]:
+    return [_sheet(visit, document, section) for section in document.sections]
+
+
+def _sheet(visit: Visit, document: Document, section: Section) -> Sheet:
+    def cells(line: Line, row: Row) -> list[Cell]:
+        drawn = []
+        for column, value in zip(section.columns, line.cells, strict=True):
+            look = "figure" if column.kind.is_figure else column.key
+            look += " down" if isinstance(value, int) and value < 0 else ""
+            link = _link(visit, column.key, row) if value else None
+            drawn.append(Cell(cell_text(value, column.kind, document), link, look))
+        return drawn
+
+    rows = [row.cells if isinstance(row, Subtotal) else row for row in section.rows]
+    lines = zip(section.lines(), [*rows, section.totals or {}], strict=False)
+    drawn = [(line.level, cells(line, row)) for line, row in lines] if rows else []
+    return Sheet(section.heading, list(section.columns), drawn)
+
+
+def _link(visit: Visit, key: str, row: Row) -> str | None:
+    if entries := row.get(f"{key}_link"):
+        return f"{reverse('entries')}?{str(entries).partition('?')[2]}"
+    id = row.get("round" if key == "round" else f"{key}_id")
+    if key in ("table", "player", "round") and type(id) is int and visit.actor.may(RIGHTS[key]):
+        return reverse(key, args=[id])
+    return None

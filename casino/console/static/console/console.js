@@ -1,0 +1,118 @@
+// Dialogs, messages, shortcuts, and keeping the page up to date.
+
+const main = document.getElementById("main");
+const dialog = document.getElementById("dialog");
+const toast = document.getElementById("toast");
+const offline = document.getElementById("offline");
+
+const on = (type, handle, options) => document.addEventListener(type, handle, options);
+const followed = () => main.querySelector("[data-version]")?.dataset;
+
+// One at a time, so that an older page never lands on a newer.
+let refreshing = Promise.resolve();
+function refresh({ ifChanged = false } = {}) {
+  refreshing = refreshing.then(() => {
+    const headers = ifChanged ? { "X-Seen": followed().version } : {};
+    const request = { source: offline, target: main, select: "#main", headers };
+    return htmx.ajax("GET", location.href, request).catch(() => {});
+  });
+  return refreshing;
+}
+
+async function follow() {
+  if (!document.hidden) await refresh({ ifChanged: true });
+  setTimeout(follow, followed().every * 1000);
+}
+if (followed()) setTimeout(follow, followed().every * 1000);
+
+let hiding;
+function say(words, look = "") {
+  if (dialog.open && look) {
+    const error = dialog.querySelector(".late") ?? document.createElement("p");
+    Object.assign(error, { className: "error whole late", role: "alert", textContent: words });
+    dialog.querySelector(".fields").append(error);
+    return;
+  }
+  Object.assign(toast, { textContent: words, className: look });
+  clearTimeout(hiding);
+  hiding = setTimeout(() => (toast.textContent = ""), look ? 8000 : 4000);
+}
+
+on("done", ({ target, detail }) => {
+  if (dialog.contains(target)) dialog.close();
+  else if (!target.matches(".card-entry")) target.reset();
+  if (detail.said) say(detail.said);
+  refresh();
+});
+
+on("refused", ({ target, detail }) => {
+  say(detail.said, "bad");
+  if (target !== offline && followed()) refresh();
+});
+
+on("htmx:afterRequest", ({ detail: { elt, xhr } }) => {
+  const failed = xhr.status === 0 || xhr.status >= 500;
+  if (elt === offline) offline.hidden = !failed;
+  else if (xhr.status >= 500) say(xhr.responseText.slice(0, 200), "bad");
+});
+on("htmx:sendError", ({ target }) => {
+  if (target !== offline) say("The server does not answer. It is safe to try again.", "bad");
+});
+
+on("htmx:afterSettle", ({ target }) => {
+  if (target === dialog && !dialog.open) {
+    dialog.showModal();
+    dialog.querySelector(".fields :is(input, select, textarea)")?.focus();
+  } else if (target.matches("form")) {
+    target.querySelector("[aria-invalid]")?.focus();
+    target.querySelector("[method=dialog] button")?.focus();
+  }
+});
+
+dialog.addEventListener("close", () => {
+  const shown = dialog.querySelector("[data-changed]");
+  if (!dialog.open) dialog.replaceChildren(); // it may have shown a password
+  if (shown?.dataset.then) location.assign(shown.dataset.then);
+  else if (shown) refresh();
+});
+
+// The second click of a double click could land on whatever the first brought up.
+on(
+  "click",
+  (event) => {
+    if (event.detail > 1 && event.target.closest("button:not(.stepper *)")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  { capture: true },
+);
+
+on("click", ({ target }) => {
+  if (target.closest("[data-close]")) dialog.close();
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (!menu.firstElementChild.contains(target)) menu.open = false;
+  }
+});
+
+on("change", ({ target }) => {
+  if (target.dataset.most && target.files[0]?.size > target.dataset.most) {
+    target.value = "";
+    say("That file is too large to check here. The command casino checklog can take it.", "bad");
+  }
+});
+
+// A button's aria-keyshortcuts is also what makes the key work. No card and no amount has an N or a
+// Z in it, so those work from such a field too.
+on("keydown", (event) => {
+  const { key, target } = event;
+  if (key === "Escape") document.querySelector(".menu[open]")?.removeAttribute("open");
+  if (dialog.open || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target.matches("select, textarea, input:not(.controls *)")) return;
+  const button = [...main.querySelectorAll("[aria-keyshortcuts]")].find(
+    (each) => each.getAttribute("aria-keyshortcuts").toLowerCase() === key?.toLowerCase(),
+  );
+  if (!button) return;
+  event.preventDefault();
+  if (!event.repeat || button.closest(".stepper")) button.click();
+});

@@ -1,0 +1,148 @@
+"""The tags and filters that the console's templates have built in."""
+
+from datetime import datetime
+from typing import Any
+
+from django.template import Context, Library
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html, format_html_join
+
+from casino.console import navigation
+from casino.console.actions import ACTIONS
+from casino.console.charts import percent
+from casino.console.felt import draw_card
+from casino.console.pages import RIGHTS
+from casino.console.visit import Visit, money, words
+from casino.documents.cells import time_text
+from casino.reports.signing import ShiftReports
+from casino.staff.access import Actor
+from games.registry import GAMES
+
+BLANK = "–"
+TONES = {
+    "good": "open clean settled received signed upheld active running",
+    "busy": "playing requested issued closing stored provisional waiting",
+    "bad": "void discrepancy barred self_excluded stopped revoked",
+}
+
+register = Library()
+register.filter("card", draw_card)
+register.filter("words", words)
+register.filter("percent", percent)
+
+
+@register.filter("money")
+def money_or_blank(amount: int | None) -> str:
+    return money(amount) if isinstance(amount, int) else BLANK
+
+
+@register.filter
+def gain(amount: int | None) -> str:
+    """Its sign says which way it went, and its colour only repeats that."""
+    if not amount:
+        return money_or_blank(amount)
+    look, sign = ("up", "+") if amount > 0 else ("down", "")
+    return format_html('<span class="{}">{}{}</span>', look, sign, money(amount))
+
+
+@register.filter
+def size(amount: int) -> str:
+    return money(abs(amount))
+
+
+@register.filter
+def number(count: int) -> str:
+    return f"{count:,}"
+
+
+@register.filter
+def when(moment: datetime | None) -> str:
+    return time_text(moment, timezone.get_current_timezone()) if moment else BLANK
+
+
+@register.filter
+def hand(who: str) -> str:
+    """A seat, a side, the house or the pot."""
+    return f"Seat {who}" if who.isdigit() else words(who)
+
+
+@register.filter
+def limits(rules: dict[str, Any]) -> str:
+    if "unit" in rules:
+        return f"Unit {money(rules['unit'])}"
+    return f"{money(rules['min_bet'])} to {money(rules['max_bet'])}"
+
+
+@register.filter
+def awaits(reports: ShiftReports | None, actor: Actor) -> bool:
+    """Whether they lack a signature that this actor could give."""
+    if not reports or reports.status != "stored":
+        return False
+    return not any(
+        each.member == actor.id or each.role == actor.role for each in reports.signatures
+    )
+
+
+@register.filter
+def game(id: str) -> str:
+    return GAMES[id].name
+
+
+@register.filter
+def cards(codes: str) -> str:
+    return format_html_join("", "{}", ((draw_card(code),) for code in codes.split()))
+
+
+@register.filter
+def badge(state: str, tone: str = "") -> str:
+    tone = tone or next((tone for tone in TONES if state in TONES[tone].split()), "")
+    return format_html('<span class="badge {}">{}</span>', tone, words(state))
+
+
+@register.simple_tag(takes_context=True)
+def name(context: Context, kind: str, id: int | None) -> str:
+    visit: Visit = context["visit"]
+    return visit.name(kind, int(id)) if id else BLANK
+
+
+@register.simple_tag(takes_context=True)
+def actor(context: Context, ref: str) -> str:
+    """Whoever an event names as its actor."""
+    kind, _, id = ref.partition(":")
+    return name(context, "member" if kind == "staff" else kind, int(id)) if id else words(kind)
+
+
+@register.simple_tag(takes_context=True)
+def link(context: Context, kind: str, id: int | None) -> str:
+    """Its name, which leads to its page for whoever may open that."""
+    if not (id and context["visit"].actor.may(RIGHTS[kind])):
+        return name(context, kind, id)
+    return format_html('<a href="{}">{}</a>', reverse(kind, args=[id]), name(context, kind, id))
+
+
+@register.inclusion_tag("console/parts/button.html", takes_context=True)
+def button(
+    context: Context, action: str, label: str = "", look: str = "", key: str = "", **ids: Any
+) -> dict[str, Any]:
+    """An action's button, for whoever has its right. `key` presses it from the keyboard."""
+    kind, visit = ACTIONS[action], context["visit"]
+    if not visit.actor.may(RIGHTS[action]):
+        return {}
+    return {
+        "url": reverse(action, kwargs=ids),
+        "form": kind(visit, ids) if kind.at_once else None,
+        "label": label or words(action.replace("-", " ")),
+        "look": look,
+        "key": key,
+    }
+
+
+@register.simple_tag(takes_context=True)
+def sections(context: Context) -> list[navigation.Link]:
+    return navigation.sections(context["visit"])
+
+
+@register.simple_tag(takes_context=True)
+def tabs(context: Context) -> list[navigation.Link]:
+    return navigation.tabs(context["visit"], navigation.section_of(context["visit"]))

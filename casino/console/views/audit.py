@@ -1,0 +1,35 @@
+"""What the audit has found, and whether the floor's own watch is being kept."""
+
+from casino.audit.recording import list_findings
+from casino.audit.watching import audit_status
+from casino.checkpoints.proofs import latest_checkpoint
+from casino.console.fields import Pick, shifts, tables
+from casino.console.forms import PAGE, Search, page_of
+from casino.console.pages import page
+from casino.console.visit import Context, Visit
+from casino.jobs.models import Heartbeat
+from casino.operations.health import jobs_run
+from casino.staff.access import Right
+
+
+class FindingSearch(Search):
+    table = Pick(tables)
+    shift = Pick(shifts)
+
+
+@page("findings", Right.SEE_FINDINGS)
+def findings_page(visit: Visit) -> Context:
+    actor, search = visit.actor, FindingSearch(visit)
+    after = search.cleaned_data.get("after") or 0
+    found = list_findings(actor=actor, after=after, limit=PAGE + 1, **search.filters)
+    return {"search": search, "findings": page_of(found), "audit": audit_status(actor=actor)}
+
+
+@page("status", Right.SEE_METRICS)
+def status_page(visit: Visit) -> Context:
+    return {
+        "audit": audit_status(actor=visit.actor),
+        "checkpoint": latest_checkpoint(),
+        "jobs": "running" if jobs_run() else "stopped",
+        "heartbeat": Heartbeat.objects.first(),
+    }

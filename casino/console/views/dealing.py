@@ -1,0 +1,177 @@
+"""Playing a round. The controls are drawn from `waiting_for`, and know no game."""
+
+from typing import Annotated, Any
+
+from django import forms
+from django.http import QueryDict
+from msgspec import Meta, Struct
+
+from casino.console.actions import Action, action
+from casino.console.felt import SUITS, draw_card
+from casino.console.fields import Money, Number, OneOf, typed
+from casino.console.notation import Answers, Cards
+from casino.console.visit import Visit, words
+from casino.inputs import Id
+from casino.refusals import Conflict
+from casino.staff.access import Right
+from casino.tables import mending, rounds, shoeing
+from casino.tables.round_view import RoundView, Waiting, see_round
+from games.cards import JOKER, RANKS, UNKNOWN
+from games.errors import IllegalAction
+
+THE_DEALER = 0  # in a path, where a seat's number would be
+
+
+@action("tables/<id:table>/start", Right.DEAL, rounds.start_round)
+class StartRound(Action):
+    at_once = True
+
+
+@action("tables/<id:table>/enter", Right.DEAL, rounds.start_round)
+class EnterWholeRound(Action):
+    """For a round that has been played to its end."""
+
+    cards = Cards(required=False, help_text="In the order they left the shoe; ?? if unseen.")
+    actions = Answers()
+    done = "The round is entered."
+
+
+@action("tables/<id:table>/change-shoe", Right.DEAL, shoeing.change_shoe)
+class ChangeShoe(Action):
+    """A virtual shoe that is changed early is listed in the shift's exceptions."""
+
+    done = "The shoe is changed."
+
+
+@action("rounds/<id:round>/take-back/<id:position>", Right.DEAL, mending.take_back_card)
+class TakeBack(Action):
+    at_once = True
+    done = "Card {position} is taken back."
+
+
+class Control(Action):
+    """A form for something that `waiting_for` offers."""
+
+    def __init__(
+        self,
+        visit: Visit,
+        ids: dict[str, Any],
+        data: QueryDict | None = None,
+        round: RoundView | None = None,
+    ) -> None:
+        self.round = round or see_round(actor=visit.actor, round=ids["round"])
+        super().__init__(visit, ids, data)
+
+    def offer(self, seat: int | None, say: str) -> tuple[Waiting, dict[str, dict[str, Any]]]:
+        for waiting in self.round.waiting_for:
+            if (
+                waiting.seat == seat
+                and isinstance(waiting.actions, dict)
+                and say in waiting.actions
+            ):
+                return waiting, waiting.actions[say]
+        raise Conflict("not_asked", "The round does not wait for that from you. Look again.")
+
+
+class FromHand(forms.MultipleChoiceField):
+    causes = ("illegal_action",)
+
+    def __init__(self, name: str, count: int, hand: list[str | None]) -> None:
+        super().__init__(
+            label=f"{words(name)}: {count} cards",
+            choices=[(code, draw_card(code)) for code in hand if code],
+            widget=forms.CheckboxSelectMultiple,
+        )
+        self.count = count
+
+    def validate(self, value: Any) -> None:
+        if len(value) != self.count:
+            raise forms.ValidationError(f"Pick {self.count} cards, not {len(value)}.")
+        super().validate(value)
+
+
+@action("rounds/<id:round>/seats/<id:seat>/<slug:say>", Right.ACT)
+class Answer(Control):
+    template = "parts/answer"
+    use_required_attribute = False
+
+    after = Number(Id, widget=forms.HiddenInput)
+
+    def prepare(self) -> None:
+        seat = self.ids["seat"]
+        self.initial["after"] = self.round.seq
+        for name, bounds in self.offer(seat or None, self.ids["say"])[1].items():
+            if "one_of" in bounds:
+                options = bounds["one_of"]
+                labels = {
+                    each: f"Seat {each}" if type(each) is int else words(each) for each in options
+                }
+                self.fields[name] = OneOf(labels)
+            elif "cards" in bounds:
+                self.fields[name] = FromHand(name, bounds["cards"], self.round.hands[str(seat)])
+            else:
+                self.fields[name] = Money(Annotated[int, Meta(ge=bounds["min"], le=bounds["max"])])
+                limits = f"{typed(bounds['min'])} to {typed(bounds['max'])}"
+                self.fields[name].widget.attrs["placeholder"] = limits
+
+    def perform(self, **given: Any) -> None:
+        actor, round, after, seat, say = map(given.pop, ("actor", "round", "after", "seat", "say"))
+        said = ({"seat": seat} if seat else {}) | {"action": say, **given}
+        rounds.answer(actor=actor, round=round, action=said, after=after)
+
+
+@action("rounds/<id:round>/cards", Right.ACT)
+class EnterCards(Control):
+    """One card, or several that were typed before the table had caught up."""
+
+    template = "parts/card_pad"
+    use_required_attribute = False
+
+    position = Number(Id, widget=forms.HiddenInput)
+    cards = Cards(label="Card")
+
+    def prepare(self) -> None:
+        self.waiting, offered = self.offer(None, "card")
+        self.possible = {*offered["card"]["one_of"], UNKNOWN}
+        self.initial["position"] = self.waiting.position
+        # The pad is a tablet's keyboard.
+        self.fields["cards"].widget.attrs |= {"inputmode": "none", "placeholder": "9H"}
+
+    @property
+    def pad(self) -> list[list[tuple[str, str, bool]]]:
+        """A row a suit, of each card's code, its picture, and whether the shoe could hold it."""
+        rows = [[rank + suit for rank in RANKS[-1] + RANKS[:-1]] for suit in SUITS]
+        rows.append([code for code in (UNKNOWN, JOKER.code) if code in self.possible])
+        return [[(code, draw_card(code), code in self.possible) for code in row] for row in rows]
+
+    def perform(self, **given: Any) -> None:
+        round = self.round
+        for position, card in enumerate(given["cards"].split(), start=given["position"]):
+            if round.status != "playing":
+                raise IllegalAction(f"The round would end before {card}. Check the cards.")
+            round = rounds.enter_card(
+                actor=given["actor"], round=round.id, card=card, position=position
+            )
+
+
+class Turn(Struct):
+    """Someone whom the round waits for, and the forms with which this visitor may answer."""
+
+    waiting: Waiting
+    forms: list[Control]
+
+
+def controls(visit: Visit, round: RoundView) -> list[Turn]:
+    """The dealer's come first, so that they are in one place however many seats are asked."""
+    turns = []
+    for waiting in sorted(round.waiting_for, key=lambda each: each.seat or THE_DEALER):
+        ids = {"round": round.id, "seat": waiting.seat or THE_DEALER}
+        offered = waiting.actions if isinstance(waiting.actions, dict) else {}
+        drawn: list[Control] = [
+            EnterCards(visit, {"round": round.id}, round=round)
+            if say == "card"
+            else Answer(visit, ids | {"say": say}, round=round)
+            for say in offered
+        ]
+        turns.append(Turn(waiting, drawn))
+    return turns

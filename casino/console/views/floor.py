@@ -1,0 +1,110 @@
+"""Every table at a glance, and what needs attention."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from django.urls import reverse
+from msgspec import Struct
+
+from casino.audit.recording import list_findings
+from casino.audit.watching import audit_status
+from casino.console.pages import events_in, page
+from casino.console.visit import Context, Visit, money
+from casino.disputes.dispute_view import search_disputes
+from casino.operations.health import jobs_run
+from casino.pit.errors import search_errors
+from casino.pit.shifts import current_shift
+from casino.pit.slips import search_slips
+from casino.reports.books import Books, added
+from casino.reports.figures import Figure, total
+from casino.staff.access import Right
+from casino.tables.models import Table
+from casino.tables.table_view import TableView, table_views
+from games.registry import find_game
+from ledger.database import snapshot
+
+FIGURES = {"drop": Figure.DROP, "win": Figure.LEDGER_WIN, "rounds": Figure.ROUNDS}
+MOST_OF_A_KIND = 5
+
+
+class Tile(Struct):
+    table: TableView
+    seats: list[bool]  # whether each is taken
+    figures: dict[str, int]
+
+
+class Notice(Struct):
+    kind: str
+    words: str
+    url: str
+
+
+@page("", Right.WATCH, follows=lambda: f"{events_in()}-{jobs_run()}")
+def floor_page(visit: Visit) -> Context:
+    with snapshot():
+        shift = current_shift(actor=visit.actor)
+        tables = table_views(Table.objects.order_by("-status", "id"))
+        sums = _sums(tables, shift.id) if visit.actor.may(Right.SEE_REPORTS) else {}
+    return {
+        "shift": shift,
+        "tiles": [Tile(each, _seats(each), _figures(sums.get(each.id))) for each in tables],
+        "totals": _figures(added([sums[each.id] for each in tables]) if sums else None),
+        "open": sum(each.status == "open" for each in tables),
+        "seated": sum(len(each.seats) for each in tables),
+        "notices": [*_at_tables(tables, shift.id), *_in_offices(visit, shift.id)],
+    }
+
+
+def _sums(tables: list[TableView], shift: int) -> dict[int, Counter[Figure]]:
+    """A table that has yet to follow into the open shift shows the one that it is in."""
+    shifts = {each.id: each.shift if each.status == "open" else shift for each in tables}
+    books = Books((min(shifts.values(), default=shift), shift))
+    tally = books.tally(["table", "shift"], FIGURES.values())
+    return {table: tally[table, its] for table, its in shifts.items()}
+
+
+def _figures(sums: Counter[Figure] | None) -> dict[str, int]:
+    return {} if sums is None else {key: total(sums, figure) for key, figure in FIGURES.items()}
+
+
+def _seats(table: TableView) -> list[bool]:
+    game, taken = find_game(table.game), {seat.seat for seat in table.seats}
+    return [seat + 1 in taken for seat in range(game.seats(game.parse_rules(table.rules))[1])]
+
+
+def _at_tables(tables: list[TableView], shift: int) -> Iterator[Notice]:
+    for table in (each for each in tables if each.status == "open"):
+        url = reverse("table", args=[table.id])
+        if table.needs_fill:
+            yield Notice("Fill", f"{table.name} is down to {money(table.float)}.", url)
+        if table.needs_count and table.shift < shift:
+            yield Notice("Count", f"{table.name} holds shift {table.shift} open.", url)
+        if table.dealer is None:
+            yield Notice("Dealer", f"{table.name} has no dealer.", url)
+        if table.shoe_in_use and table.shoe_in_use.flagged:
+            yield Notice("Shoe", f"A card was misread in the shoe at {table.name}.", url)
+
+
+def _in_offices(visit: Visit, shift: int) -> Iterator[Notice]:
+    actor = visit.actor
+    slips = search_slips(actor=actor).filter(status__in=("requested", "issued"))
+    for slip in slips.order_by("id")[:MOST_OF_A_KIND]:
+        what = f"A {slip.kind} of {money(slip.amount)} for {visit.name('table', slip.table)}"
+        step = "issued" if slip.status == "requested" else "received"
+        yield Notice("Slip", f"{what} waits to be {step}.", reverse("slips"))
+    if actor.may(Right.DISPUTE):
+        for dispute in search_disputes(actor=actor, status="open")[:MOST_OF_A_KIND]:
+            what = f"Seat {dispute.seat} disputes {visit.name('round', dispute.round)}."
+            yield Notice("Dispute", what, reverse("dispute", args=[dispute.id]))
+    if actor.may(Right.SEE_PIT):
+        mispays = search_errors(actor=actor).filter(written_off=False).exclude(unrecovered=0)
+        for error in mispays.order_by("-at")[:MOST_OF_A_KIND]:
+            what = f"{money(abs(error.unrecovered))} from {visit.name('round', error.round)}"
+            yield Notice("Mispay", f"{what} is not settled.", reverse("errors"))
+    if actor.may(Right.SEE_FINDINGS) and (
+        list_findings(actor=actor, shift=shift, limit=1)
+        or audit_status(actor=actor).verdict == "discrepancy"
+    ):
+        yield Notice("Finding", "The audit has found a discrepancy.", reverse("findings"))
+    if actor.may(Right.SEE_METRICS) and not jobs_run():
+        yield Notice("Jobs", "No job has run in the last minute.", reverse("status"))

@@ -1,0 +1,68 @@
+"""Checking a hand log from another system. The file is not kept."""
+
+from io import BytesIO
+from itertools import islice
+from tempfile import TemporaryFile
+from typing import Any
+
+from django import forms
+from django.http import FileResponse
+
+from casino.checklog import MAX_UPLOAD, Result, check_log, describe_options, parse_options
+from casino.checklog.report import SAVED_AS, conclusions, save_findings, summarise
+from casino.console.fields import Line, Pick
+from casino.console.forms import Form
+from casino.console.pages import page
+from casino.console.visit import Context, Visit, words
+from casino.documents.formats import FORMATS
+from casino.staff.access import Right
+
+SHOWN = 500  # findings on the page; a download has them all
+
+
+class LogCheck(Form):
+    file = forms.FileField(
+        label="Log",
+        help_text=f"CSV, TSV, XLSX, JSON or JSON Lines, of up to {MAX_UPLOAD >> 20} MB.",
+        widget=forms.FileInput({"data-most": MAX_UPLOAD}),
+    )
+
+    def prepare(self) -> None:
+        for name, option in describe_options().items():
+            told = {"required": False, "help_text": option["description"]}
+            choices = {each: words(each) for each in option.get("enum", ())}
+            self.fields[name] = Pick(choices, blank="As found", **told) if choices else Line(**told)
+
+
+@page("log-check", Right.CHECK_LOGS, posts=True)
+def log_check_page(visit: Visit) -> Context | FileResponse:
+    request = visit.request
+    form = LogCheck(visit, request.POST or None, files=request.FILES or None)
+    context: Context = {"form": form, "formats": SAVED_AS}
+    if form.is_valid():
+        given: dict[str, Any] = dict(form.cleaned_data)
+        upload = given.pop("file")
+        with (
+            form.taking_blame(),
+            check_log(file=BytesIO(upload.read()), options=parse_options(given)) as result,
+        ):
+            if (format := request.POST.get("format", "")) in SAVED_AS:
+                return _saved(result, upload.name, format)
+            context |= {
+                "name": upload.name,
+                "summary": summarise(result),
+                "conclusions": list(conclusions(result)),
+                "findings": list(islice(result.findings(), SHOWN)),
+                "more": result.kinds.total() > SHOWN,
+            }
+    return context
+
+
+def _saved(result: Result, name: str, format: str) -> FileResponse:
+    file = TemporaryFile()  # noqa: SIM115 (the response shuts it)
+    save_findings(result, name=name, kind=format, file=file)
+    file.seek(0)
+    media_type = FORMATS[format].media_type
+    return FileResponse(
+        file, as_attachment=True, filename=f"findings.{format}", content_type=media_type
+    )

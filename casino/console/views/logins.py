@@ -1,0 +1,80 @@
+"""Logging in and out, and changing one's own password."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import auth
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from casino.console.actions import Action, Done, action
+from casino.console.fields import Line
+from casino.refusals import Invalid
+from casino.staff.access import Actor, Right
+from casino.staff.logins import actor_for, fold, set_login
+from casino.staff.models import Login
+
+
+def password(purpose: str, **more: Any) -> Line:
+    return Line(strip=False, widget=forms.PasswordInput({"autocomplete": purpose}), **more)
+
+
+class LogIn(forms.Form):
+    username = Line(widget=forms.TextInput({"autocomplete": "username", "autofocus": True}))
+    password = password("current-password")
+
+
+def log_in(request: HttpRequest) -> HttpResponse:
+    form = LogIn(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            auth.login(request, _authenticate(request, **form.cleaned_data))
+        except Invalid as refusal:
+            form.add_error(None, refusal.detail)
+        else:
+            wanted = request.GET.get("next", "")
+            ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
+            return redirect(wanted if ours else "floor")
+    return render(request, "console/login.html", {"form": form})
+
+
+@require_POST
+def log_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("login")
+
+
+@action("password", Right.WATCH)
+class ChangePassword(Action):
+    """This logs you out everywhere, and you log in again with the new one."""
+
+    present = password("current-password", label="Present password")
+    password = password("new-password", label="New password")
+
+    def clean_present(self) -> None:
+        # A refused form is checked again outside its transaction, so a wrong guess is counted.
+        username = Login.objects.get(id=self.visit.actor.id).username
+        try:
+            _authenticate(self.visit.request, username, self.cleaned_data["present"])
+        except Invalid as refusal:
+            raise forms.ValidationError(refusal.detail) from None
+
+    def perform(self, **given: Any) -> Done:
+        actor: Actor = given["actor"]
+        set_login(actor=actor, member=actor.id, password=given["password"])
+        return Done(to=reverse("login"))
+
+
+def _authenticate(request: HttpRequest, username: str, password: str) -> Login:
+    login = auth.authenticate(request, username=fold(username), password=password)
+    if isinstance(login, Login) and actor_for(login.id):
+        return login
+    if getattr(request, "axes_locked_out", False):
+        minutes = settings.AXES_COOLOFF_TIME.seconds // 60
+        detail = f"Too many failures. Wait {minutes} minutes, or ask a manager for a new password."
+        raise Invalid("locked_out", detail)
+    raise Invalid("wrong_login", "The username or the password is wrong.")

@@ -1,0 +1,115 @@
+"""Mending what went wrong at a table: voids, corrections, misreads and dealers' errors."""
+
+from typing import Any
+
+from casino.audit.rounds import audit_round
+from casino.console.actions import Action, action
+from casino.console.fields import Money, OneOf, Paragraph, Pick, shifts, staff, tables
+from casino.console.forms import Search
+from casino.console.notation import Answers, Cards, spell_answers
+from casino.console.pages import page
+from casino.console.visit import Context, Visit
+from casino.pit import errors
+from casino.staff.access import Right
+from casino.tables import mending, shoeing
+from casino.tables.round_view import see_round
+
+
+def seat_in(visit: Visit, round: int) -> Pick:
+    players = see_round(actor=visit.actor, round=round).players
+    seats = {int(seat): f"Seat {seat}: {visit.name('player', id)}" for seat, id in players.items()}
+    return Pick(dict(sorted(seats.items())), blank="Choose" if len(seats) > 1 else "")
+
+
+def as_entered(visit: Visit, round: int) -> dict[str, str]:
+    """A round's public hand sheet, as its cards and answers would be typed."""
+    if (sheet := audit_round(actor=visit.actor, round=round).sheet) is None:
+        return {}
+    return {"cards": sheet.rounds[0].cards, "actions": spell_answers(sheet.rounds[0].actions)}
+
+
+@action("rounds/<id:round>/void", Right.MEND_ROUNDS, mending.void_round)
+class VoidRound(Action):
+    """Every chip goes back. The cards stay on record, and the void is listed as an exception."""
+
+    reason = Paragraph()
+    grave = True
+    done = "The round is void."
+
+
+@action("rounds/<id:round>/correct", Right.MEND_ROUNDS, mending.correct_round)
+class CorrectRound(Action):
+    """Settle it again by its right cards and answers. The first telling stays on record."""
+
+    cards = Cards()
+    actions = Answers()
+    reason = Paragraph()
+    done = "The round is settled again."
+
+    def prepare(self) -> None:
+        if not self.is_bound:
+            self.initial = as_entered(self.visit, self.ids["round"])
+
+
+@action("tables/<id:table>/accept-card", Right.MEND_ROUNDS, shoeing.accept_card)
+class AcceptCard(Action):
+    """For a real card that an earlier misread makes look impossible. The shoe is flagged."""
+
+    card = Cards()
+    reason = Paragraph()
+    done = "{card} can now be entered."
+
+
+@action("rounds/<id:round>/mispay", Right.RECORD_ERRORS)
+class RecordMispay(Action):
+    """The seat's stack and the tray are brought into line with what really happened."""
+
+    paid = OneOf({1: "Too much", -1: "Too little"}, label="The seat got")
+    amount = Money(label="By")
+    note = Paragraph(required=False)
+    done = "A mispay of {amount} is on record."
+
+    def prepare(self) -> None:
+        self.fields = {"seat": seat_in(self.visit, self.ids["round"]), **self.fields}
+
+    def perform(self, **given: Any) -> None:
+        given["amount"] *= given.pop("paid")
+        errors.record_error(kind="mispay", **given)
+
+
+@action("rounds/<id:round>/error", Right.RECORD_ERRORS, errors.record_error)
+class RecordError(Action):
+    """It counts against whoever dealt the round, and moves no chips."""
+
+    kind = OneOf(("misdeal", "exposed_card"))
+    note = Paragraph(required=False)
+    done = "The error is on record."
+
+
+@action("errors/<id:error>/recover", Right.RECORD_ERRORS, errors.recover_mispay)
+class RecoverMispay(Action):
+    """Reverse it at the table. What the stack cannot cover stays as owed."""
+
+    done = "The mispay is reversed, as far as the stack goes."
+
+
+@action("errors/<id:error>/write-off", Right.RECORD_ERRORS, errors.write_off_mispay)
+class WriteOffMispay(Action):
+    """Give up what is left of it. Nothing moves."""
+
+    reason = Paragraph()
+    grave = True
+    done = "The mispay is written off."
+
+
+class ErrorSearch(Search):
+    table = Pick(tables)
+    dealer = Pick(staff)
+    shift = Pick(shifts)
+
+
+@page("errors", Right.SEE_PIT)
+def errors_page(visit: Visit) -> Context:
+    search = ErrorSearch(visit)
+    found = errors.search_errors(actor=visit.actor, **search.filters)
+    return {"search": search, "errors": search.listed(found, errors.error_views)}

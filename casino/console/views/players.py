@@ -1,0 +1,144 @@
+"""Players at the cage: their wallets, statements and exclusions."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.urls import reverse
+
+from casino.cage import counter, exclusions, players
+from casino.cage.models import Player
+from casino.console.actions import Action, Done, action
+from casino.console.fields import Line, Money, Number, OneOf, Paragraph
+from casino.console.forms import Search
+from casino.console.pages import page
+from casino.console.sheets import sheets
+from casino.console.views.reports import PeriodSearch, send
+from casino.console.visit import Context, Visit
+from casino.operations.erasure import erase_player
+from casino.pit.errors import debts_of
+from casino.reports import reading
+from casino.staff.access import Right
+
+PLAYER = "players/<id:player>"
+SUGGESTED = 10
+
+
+class PlayerSearch(Search):
+    player = Line(label="Name or number")
+
+    def found(self) -> Any:
+        text = self.filters.get("player", "")
+        named = players.search_players(actor=self.visit.actor, name=text)
+        number = text.removeprefix("#")
+        return named | Player.objects.filter(id=int(number)) if number.isdecimal() else named
+
+
+@page("players", Right.SEE_PLAYERS)
+def players_page(visit: Visit) -> Context:
+    search = PlayerSearch(visit)
+    return {"search": search, "players": search.listed(search.found(), players.player_views)}
+
+
+@page("players/suggestions", Right.SEE_PLAYERS)
+def suggestions_page(visit: Visit) -> Context:
+    return {"players": players.player_views(PlayerSearch(visit).found().order_by("id")[:SUGGESTED])}
+
+
+@page(PLAYER, Right.SEE_WALLET)
+def player_page(visit: Visit, player: int) -> Context | HttpResponse:
+    who: dict[str, Any] = {"actor": visit.actor, "player": player}
+    search = PeriodSearch(visit)
+    context = {
+        "player": players.see_player(**who),
+        "debts": debts_of(**who),
+        "exclusions": exclusions.exclusion_views(
+            exclusions.search_exclusions(**who).order_by("-id")
+        ),
+        "search": search,
+    }
+    if not search.errors:
+        with search.taking_blame():
+            if format := search.filters.get("format"):
+                return send(reading.statement_file(asked=search.asked, format=format, **who))
+            document = reading.statement_document(reading.read_statement(asked=search.asked, **who))
+            context |= {"document": document, "sheets": sheets(visit, document)}
+    return context
+
+
+@action("players/new", Right.ADD_PLAYERS)
+class AddPlayer(Action):
+    name = Line()
+
+    def perform(self, **given: Any) -> Done:
+        added = players.add_player(**given)
+        to = reverse("player", args=[added.id])
+        return Done(f"{given['name']} is player {added.id}", to, {"API token": added.token})
+
+
+@action(f"{PLAYER}/deposit", Right.MOVE_CASH, counter.deposit)
+class Deposit(Action):
+    """Take cash into the wallet."""
+
+    amount = Money()
+    done = "{amount} is deposited."
+
+
+@action(f"{PLAYER}/withdraw", Right.MOVE_CASH, counter.withdraw)
+class Withdraw(Action):
+    """Pay cash out of the wallet."""
+
+    amount = Money()
+    done = "{amount} is withdrawn."
+
+
+@action(f"{PLAYER}/redeem", Right.MOVE_CASH, counter.redeem)
+class RedeemChips(Action):
+    """Take in chips that were carried away from a table."""
+
+    amount = Money()
+    for_cash = OneOf({False: "To the wallet", True: "In cash"}, label="Paid")
+    done = "{amount} in chips is redeemed."
+
+
+@action(f"{PLAYER}/rename", Right.ADD_PLAYERS, players.rename_player)
+class Rename(Action):
+    name = Line()
+    done = "The name is changed."
+
+    def prepare(self) -> None:
+        self.initial["name"] = self.about
+
+
+@action(f"{PLAYER}/bar", Right.BAR_PLAYERS, exclusions.bar_player)
+class BarPlayer(Action):
+    """They may not sit or buy in until it is lifted. They can still take their money."""
+
+    reason = Paragraph()
+    grave = True
+    done = "The player is barred."
+
+
+@action(f"{PLAYER}/self-exclude", Right.SELF_EXCLUDE, exclusions.self_exclude)
+class SelfExclude(Action):
+    """At the player's own wish. Nobody can lift it until so many days have passed."""
+
+    days = Number(exclusions.Days)
+    grave = True
+    done = "The player is excluded for {days} days."
+
+
+@action("exclusions/<id:exclusion>/lift", Right.BAR_PLAYERS, exclusions.lift_exclusion)
+class LiftExclusion(Action):
+    reason = Paragraph()
+    done = "The exclusion is lifted."
+
+
+@action(f"{PLAYER}/erase", Right.ERASE_PLAYERS, erase_player)
+class EraseDetails(Action):
+    """The name goes for good. The wallet and the hands stay, under the player's number.
+
+    Signed reports and typed notes are not reached.
+    """
+
+    grave = True
+    done = "The player's details are erased."

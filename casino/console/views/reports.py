@@ -1,0 +1,103 @@
+"""Reading reports, following their figures down, and downloading them."""
+
+from typing import Any
+
+import msgspec
+from django import forms
+from django.http import HttpResponse
+
+from casino.console.charts import hold_chart, win_chart
+from casino.console.fields import Pick, shifts
+from casino.console.forms import Listed, Search
+from casino.console.pages import download, page
+from casino.console.sheets import sheets
+from casino.console.visit import Context, Visit
+from casino.pit.shifts import see_shift
+from casino.refusals import Invalid
+from casino.reports import reading
+from casino.reports.bank import BankReport
+from casino.reports.entries import EntrySearch, list_entries
+from casino.reports.figures import Figure
+from casino.reports.files import FILE_FORMATS, Download
+from casino.reports.kinds import find_kind
+from casino.reports.period import Asked
+from casino.reports.series import win_series
+from casino.reports.signing import shift_reports
+from casino.staff.access import Right
+
+COUNTS = (
+    *(Figure.ROUNDS, Figure.VOIDS, Figure.ERRORS, Figure.DISPUTES, Figure.COUPS),
+    *(Figure.PLAYER_ROUNDS, Figure.SECONDS_ON_TABLE, Figure.SECONDS_PLAYED),
+)
+
+
+def _day(label: str) -> forms.DateField:
+    return forms.DateField(label=label, widget=forms.TextInput({"type": "date"}))
+
+
+class PeriodSearch(Search):
+    """Gaming days, if any are given, and otherwise a shift."""
+
+    shift = Pick(shifts, blank="The open shift")
+    since = _day("Or gaming days from")
+    until = _day("To")
+    format = Pick({each: each for each in FILE_FORMATS}, widget=forms.HiddenInput)
+
+    @property
+    def asked(self) -> Asked:
+        since, until = self.filters.get("since"), self.filters.get("until")
+        if since or until:
+            return Asked(from_=since or until, to=until or since)
+        return Asked(shift=self.filters.get("shift"))
+
+
+def send(file: Download) -> HttpResponse:
+    return download(file.name, file.media_type, file.content)
+
+
+@page("reports/<slug:kind>", Right.SEE_REPORTS)
+def report_page(visit: Visit, kind: str) -> Context | HttpResponse:
+    actor, search = visit.actor, PeriodSearch(visit)
+    context: Context = {"search": search, "title": find_kind(kind).title}
+    if search.errors:
+        return context
+    with search.taking_blame():
+        if format := search.filters.get("format"):
+            return send(
+                reading.report_file(actor=actor, kind=kind, asked=search.asked, format=format)
+            )
+        report = reading.read_report(actor=actor, kind=kind, asked=search.asked)
+        document = reading.report_document(kind=kind, report=report)
+        context |= {"document": document, "sheets": sheets(visit, document)}
+        first, last = report.period.shifts
+        if first == last:
+            context["shift"] = see_shift(actor=actor, shift=first)
+            context["stored"] = shift_reports(actor=actor, shift=first)
+        if isinstance(report, BankReport):
+            context["totals"] = report.totals
+            context["win"] = win_chart(win_series(actor=actor, asked=search.asked))
+            context["hold"] = hold_chart(visit, report.rows)
+    return context
+
+
+@page("entries", Right.SEE_WALLET)
+def entries_page(visit: Visit) -> Context:
+    try:
+        search = msgspec.convert(visit.request.GET.dict(), EntrySearch, strict=False)
+    except msgspec.ValidationError as error:
+        raise Invalid("invalid_field", f"This is not a report's link: {error}.") from None
+    found = list_entries(actor=visit.actor, search=search)
+    visit.look_up(entry.player for entry in found.results)
+    about: dict[str, Any] = {
+        "table": search.table,
+        "member": search.dealer,
+        "player": search.player,
+    }
+    return {
+        "search": search,
+        "about": [visit.name(kind, id) for kind, id in about.items() if id],
+        "entries": Listed(found.results, found.after),
+        "sum": sum(entry.amount for entry in found.results),
+        "whole": not (search.after or found.after),
+        "counts": search.figure in COUNTS,
+    }

@@ -1,0 +1,159 @@
+"""Finding a round, stepping through it, and what is handed to others about it."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import islice
+from typing import Annotated
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from msgspec import Meta
+
+from casino.audit.rounds import UNREADABLE, audit_round
+from casino.audit.search import search_rounds
+from casino.audit.what_if import what_if
+from casino.console.felt import round_felt
+from casino.console.fields import Money, Number, Pick, Player, labelled, shifts, staff, tables
+from casino.console.forms import PAGE, Form, Listed, Search, page_of
+from casino.console.notation import Answers, Cards
+from casino.console.pages import download, page
+from casino.console.views.mending import as_entered
+from casino.console.views.tables import GAME_NAMES
+from casino.console.visit import Context, Visit
+from casino.disputes.dispute_view import dispute_views, search_disputes
+from casino.evidence.dossier import dossier_file
+from casino.evidence.gathering import evidence_file
+from casino.inputs import AmountOrZero
+from casino.paths import MAX_ID
+from casino.pit.errors import error_views, search_errors
+from casino.staff.access import Right
+from casino.tables.round_view import RoundView, see_round
+from casino.tables.state import TABLE
+from games.cards import parse_cards
+from games.display import Display
+from games.driver import Play, Status
+from games.errors import RuleError
+from games.narration import steps
+from games.sheet import Sheet
+from ledger.reading import read_stream
+
+Place = Annotated[int, Meta(ge=0, le=MAX_ID)]
+
+
+def _moment(label: str) -> forms.DateTimeField:
+    first, last = (datetime(year, 1, 1, tzinfo=UTC) for year in (1970, 9999))
+    return forms.DateTimeField(
+        label=label,
+        widget=forms.TextInput({"type": "datetime-local"}),
+        validators=[MinValueValidator(first), MaxValueValidator(last)],
+    )
+
+
+class RoundSearch(Search):
+    round = Number(Place, label="Round id")
+    table = Pick(tables)
+    game = Pick(GAME_NAMES)
+    player = Player()
+    dealer = Pick(staff)
+    shift = Pick(shifts)
+    status = Pick({**labelled(Status), "corrected": "Corrected"})
+    since = _moment("From")
+    until = _moment("Until")
+    min_stake = Money(AmountOrZero, label="Least wagered")
+    max_stake = Money(AmountOrZero, label="Most wagered")
+
+
+class Stepping(Search):
+    step = Number(Place)
+
+
+class Supposition(Form):
+    cards = Cards(
+        required=False,
+        help_text="In the order they left the shoe. Add any that the hand would go on to need.",
+    )
+    actions = Answers()
+
+
+@page("rounds", Right.AUDIT_ROUNDS)
+def rounds_page(visit: Visit) -> Context | HttpResponse:
+    search = RoundSearch(visit)
+    filters, found = search.filters, Listed[object]()
+    if "round" in filters:
+        return redirect("round", filters["round"])
+    if filters.get("status") == "corrected":
+        filters |= {"status": None, "corrected": True}
+    if not search.errors:
+        after = search.cleaned_data["after"] or 0
+        found = page_of(search_rounds(actor=visit.actor, after=after, limit=PAGE + 1, **filters))
+    return {"search": search, "rounds": found}
+
+
+@page("rounds/<id:round>", Right.AUDIT_ROUNDS)
+def round_page(visit: Visit, round: int) -> Context:
+    actor = visit.actor
+    audit = audit_round(actor=actor, round=round)
+    last = len(audit.steps)
+    step = min(Stepping(visit).filters.get("step", last), last)
+    context = {"id": round, "audit": audit, "step": step, "last": last, "back": max(step - 1, 0)}
+    context["sentence"] = ["The round starts.", *audit.steps][step]
+    with suppress(*UNREADABLE):  # a damaged round still has its findings to show
+        view = see_round(actor=actor, round=round)
+        visit.look_up(view.players.values())
+        lying = _lying_at(audit.sheet, step) if audit.sheet and step < last else None
+        felt = round_felt(view, lying) if lying else round_felt(view, view, view.net)
+        context |= {"round": view, "felt": felt, "mendable": _is_mendable(view)}
+    if actor.may(Right.DISPUTE):
+        context["disputes"] = Listed(
+            dispute_views(actor, search_disputes(actor=actor, round=round))
+        )
+    if actor.may(Right.SEE_PIT):
+        context["errors"] = Listed(error_views(search_errors(actor=actor, round=round)))
+    return context
+
+
+@page("rounds/<id:round>/what-if", Right.AUDIT_ROUNDS)
+def what_if_page(visit: Visit, round: int) -> Context:
+    form = Supposition(visit, visit.request.GET or None, initial=as_entered(visit, round))
+    context: Context = {"id": round, "form": form}
+    if form.is_valid():
+        with form.taking_blame():
+            result = what_if(actor=visit.actor, round=round, **form.cleaned_data)
+            context["result"] = result
+            context["rows"] = [
+                (who, *(each.get(who, 0) for each in (result.was, result.net, result.difference)))
+                for who in sorted({*result.was, *result.net}, key=lambda who: who.zfill(2))
+            ]
+    return context
+
+
+@page("rounds/<id:round>/evidence", Right.SEE_EVIDENCE)
+def evidence_page(visit: Visit, round: int) -> HttpResponse:
+    content = evidence_file(actor=visit.actor, round=round)
+    return download(f"round-{round}.json", "application/json", content)
+
+
+@page("rounds/<id:round>/dossier", Right.SEE_EVIDENCE)
+def dossier_page(visit: Visit, round: int) -> HttpResponse:
+    content = dossier_file(actor=visit.actor, round=round)
+    return download(f"round-{round}.pdf", "application/pdf", content)
+
+
+def _lying_at(sheet: Sheet, step: int) -> Display | None:
+    """The table after so many steps, from the public sheet: it has no hidden card to give away."""
+    [hand] = sheet.rounds
+    play = Play(sheet.start())
+    with suppress(RuleError):  # an unfinished hand may hang on a card that is still hidden
+        play.follow(parse_cards(hand.cards), [action.plain() for action in hand.actions])
+    shown = Display(play)
+    for _, lying in islice(steps(play), step):
+        shown = lying
+    return shown
+
+
+def _is_mendable(round: RoundView) -> bool:
+    state = read_stream(TABLE, round.table).state
+    latest = state.round
+    return bool(state.live and latest and latest.id == round.id and latest.mendable)

@@ -1,0 +1,102 @@
+"""Closing and signing shifts, and their schedule."""
+
+import re
+from contextlib import suppress
+from typing import Any
+from zoneinfo import available_timezones
+
+import msgspec
+from django import forms
+from django.utils import timezone
+
+from casino.console.actions import Action, action
+from casino.console.fields import OneOf, Paragraph, Pick
+from casino.console.forms import Search
+from casino.console.pages import events_in, page
+from casino.console.visit import Context, Visit
+from casino.pit import shifts
+from casino.refusals import NotFound
+from casino.reports.signing import Signer, shift_reports, sign_reports
+from casino.shifts import calendar
+from casino.shifts.schedule import Schedule
+from casino.staff.access import MANAGER, Actor, Right
+
+
+def _schedule(actor: Actor) -> Schedule | None:
+    with suppress(NotFound):
+        return calendar.see_schedule(actor=actor)
+    return None
+
+
+@page("shifts", Right.SEE_SHIFTS, follows=events_in)
+def shifts_page(visit: Visit) -> Context:
+    actor = visit.actor
+    listed = Search(visit).listed(shifts.search_shifts(actor=actor), shifts.shift_views)
+    rows = [
+        (
+            shift,
+            shift_reports(actor=actor, shift=shift.id) if actor.may(Right.SEE_REPORTS) else None,
+        )
+        for shift in listed.rows
+    ]
+    return {"shifts": listed, "rows": rows, "schedule": _schedule(actor)}
+
+
+@action("shifts/<id:shift>/close", Right.CLOSE_SHIFTS, shifts.close_shift)
+class CloseShift(Action):
+    """The next shift opens at once. A table follows when its round ends, or when it is counted."""
+
+    grave = True
+    done = "Shift {shift} has ended."
+
+
+@action("shifts/<id:shift>/sign", Right.SIGN_REPORTS, sign_reports)
+class SignReports(Action):
+    """Your signature covers every report of this shift, as stored, and cannot be taken back."""
+
+    done = "You have signed the reports of shift {shift}."
+
+    def prepare(self) -> None:
+        if self.visit.actor.role is MANAGER:
+            self.fields["role"] = OneOf(Signer, label="Sign as")
+
+
+@action("schedule", Right.SET_SCHEDULE)
+class SetSchedule(Action):
+    """The open shift becomes the one that the schedule has for this moment."""
+
+    time_zone = Pick(lambda visit: {zone: zone for zone in sorted(available_timezones())}, blank="")
+    shifts = Paragraph(
+        initial="06:00 Day\n14:00 Swing\n22:00 Night",
+        help_text="One a line: when it starts, and its name. The first starts the gaming day.",
+    )
+    done = "The schedule is set."
+
+    def prepare(self) -> None:
+        self.initial["time_zone"] = timezone.get_current_timezone_name()
+        if schedule := _schedule(self.visit.actor):
+            turns = sorted(schedule.shifts, key=lambda s: s.starts_at != schedule.day_starts_at)
+            self.initial["shifts"] = "\n".join(f"{turn.starts_at} {turn.name}" for turn in turns)
+
+    def clean_shifts(self) -> Schedule:
+        lines = [line.strip() for line in self.cleaned_data["shifts"].splitlines() if line.strip()]
+        turns = [re.split(r"\s+", line, maxsplit=1) for line in lines]
+        schedule = {
+            "time_zone": self.cleaned_data.get("time_zone", "UTC"),
+            "day_starts_at": turns[0][0].zfill(5),
+            "shifts": [{"starts_at": at.zfill(5), "name": "".join(name)} for at, *name in turns],
+        }
+        try:
+            return msgspec.convert(schedule, Schedule)
+        except msgspec.ValidationError:
+            raise forms.ValidationError("Write up to 24 lines, each like 06:00 Day.") from None
+
+    def perform(self, **given: Any) -> None:
+        calendar.set_schedule(actor=given["actor"], schedule=given["shifts"])
+
+
+@action("schedule/remove", Right.SET_SCHEDULE, calendar.remove_schedule)
+class RemoveSchedule(Action):
+    """A shift then ends when a supervisor closes it."""
+
+    done = "The schedule is removed."

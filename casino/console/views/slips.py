@@ -1,0 +1,64 @@
+"""Fills and credits, from the table's asking to its receiving."""
+
+from casino.cage.stream import CAGE
+from casino.console.actions import Action, action
+from casino.console.fields import Money, OneOf, Paragraph, Pick, labelled, shifts, tables
+from casino.console.forms import Search
+from casino.console.pages import events_in, page
+from casino.console.visit import Context, Visit, money
+from casino.pit import slips
+from casino.staff.access import Right
+
+
+class SlipSearch(Search):
+    status = Pick(labelled(slips.SlipStatus))
+    table = Pick(tables)
+    shift = Pick(shifts)
+
+
+@page("slips", Right.SEE_SLIPS, follows=lambda: events_in(CAGE.id()))
+def slips_page(visit: Visit) -> Context:
+    search = SlipSearch(visit)
+    found = slips.search_slips(actor=visit.actor, **search.filters)
+    return {"search": search, "slips": search.listed(found, slips.slip_views)}
+
+
+@action("tables/<id:table>/slip", Right.HANDLE_SLIPS, slips.request_slip)
+class RequestSlip(Action):
+    """A fill brings chips from the vault, and a credit takes them back. The cage issues it."""
+
+    kind = OneOf(slips.SlipKind)
+    amount = Money()
+    done = "A {kind} of {amount} is requested."
+
+
+class OnSlip(Action):
+    @property
+    def about(self) -> str:
+        """Nobody should sign without seeing what for."""
+        slip = slips.see_slip(actor=self.visit.actor, slip=self.ids["slip"])
+        table = self.visit.name("table", slip.table)
+        return f"Slip {slip.id}: a {slip.kind} of {money(slip.amount)} for {table}"
+
+
+@action("slips/<id:slip>/issue", Right.ISSUE_SLIPS, slips.issue_slip)
+class IssueSlip(OnSlip):
+    """You sign for the cage."""
+
+    done = "Slip {slip} is issued."
+
+
+@action("slips/<id:slip>/receive", Right.HANDLE_SLIPS, slips.receive_slip)
+class ReceiveSlip(OnSlip):
+    """You sign for the table, and the chips move."""
+
+    done = "Slip {slip} is received."
+
+
+@action("slips/<id:slip>/void", Right.VOID_SLIPS, slips.void_slip)
+class VoidSlip(OnSlip):
+    """It keeps its number."""
+
+    reason = Paragraph()
+    grave = True
+    done = "Slip {slip} is void."

@@ -1,0 +1,104 @@
+"""Staff, their logins, and the tokens of staff and players."""
+
+from typing import Any
+
+from django import forms
+
+from casino.cage.players import new_player_token
+from casino.console.actions import Action, Done, action
+from casino.console.fields import Line, Pick, Player, staff, tables
+from casino.console.forms import Search
+from casino.console.pages import page
+from casino.console.views.logins import password
+from casino.console.visit import Context, Visit, words
+from casino.staff import logins, members
+from casino.staff.access import PLAYER, Right, Role
+from casino.staff.logins import LoginView
+from casino.staff.models import Login, Member, Token
+from casino.staff.tokens import revoke_token
+
+MEMBER = "staff/<id:member>"
+
+
+class TokenSearch(Search):
+    member = Pick(staff, label="Member of staff")
+    player = Player()
+
+
+@page("staff", Right.SEE_STAFF)
+def staff_page(visit: Visit) -> Context:
+    listed = Search(visit).listed(Member.objects.all(), members.member_views, oldest_first=True)
+    known = Login.objects.in_bulk([member.id for member in listed.rows])
+    return {"staff": listed, "rows": [(member, known.get(member.id)) for member in listed.rows]}
+
+
+@page("tokens", Right.MANAGE_STAFF)
+def tokens_page(visit: Visit) -> Context:
+    search = TokenSearch(visit)
+    listed = search.listed(Token.objects.filter(**search.filters), list)
+    visit.look_up(token.player for token in listed.rows)
+    return {"search": search, "tokens": listed}
+
+
+def _to_log_in(login: LoginView | None) -> dict[str, str]:
+    told = {"Username": login.username, "Password": login.password} if login else {}
+    return {label: text for label, text in told.items() if text}
+
+
+class MemberForm(Action):
+    name = Line()
+    role = Pick({role: words(role) for role in Role if role is not PLAYER}, blank="Choose")
+    table = Pick(tables, blank="None", required=False, help_text="Only a device has one.")
+
+
+@action("staff/new", Right.MANAGE_STAFF)
+class AddMember(MemberForm):
+    """They get a login with a made-up password, and an API token. A device gets only the token."""
+
+    def perform(self, **given: Any) -> Done:
+        added, login = logins.add_member_with_login(**given)
+        credentials = _to_log_in(login) | {"API token": added.token}
+        return Done(f"{given['name']} is added", credentials=credentials)
+
+
+@action(f"{MEMBER}/change", Right.MANAGE_STAFF, members.change_member)
+class ChangeMember(MemberForm):
+    active = forms.BooleanField(required=False, label="Active: may use their login and tokens")
+    done = "{name} is changed."
+
+    def prepare(self) -> None:
+        member = members.find_member(self.ids["member"])
+        self.initial = {name: getattr(member, name) for name in self.fields}
+
+
+@action(f"{MEMBER}/login", Right.MANAGE_STAFF)
+class SetLogin(Action):
+    """This lifts a lock-out, and ends their sessions."""
+
+    username = Line(required=False, help_text="Blank keeps the present one, or takes their name.")
+    password = password("new-password", required=False, help_text="Blank makes one up.")
+
+    def perform(self, **given: Any) -> Done:
+        return Done("The login is set", credentials=_to_log_in(logins.set_login(**given)))
+
+
+@action(f"{MEMBER}/token", Right.MANAGE_STAFF, members.new_member_token)
+class IssueToken(Action):
+    """Their other tokens go on working until they are revoked."""
+
+    def perform(self, **given: Any) -> Done:
+        issued = type(self).service(**given)
+        return Done("The token is issued", credentials={"API token": issued.token})
+
+
+@action("players/<id:player>/token", Right.MANAGE_STAFF, new_player_token)
+class IssuePlayerToken(IssueToken):
+    """A player's token acts for their seat, and sees its cards."""
+
+
+@action("tokens/<id:token>/revoke", Right.MANAGE_STAFF, revoke_token)
+class RevokeToken(Action):
+    """It stops working at once, and for good."""
+
+    grave = True
+    done = "Token {token} is revoked."

@@ -1,0 +1,99 @@
+"""A table as it is played, and its record for the pit."""
+
+from casino.cage.stream import CAGE
+from casino.console.felt import table_felt
+from casino.console.forms import PAGE, Listed, Search
+from casino.console.pages import events_in, page
+from casino.console.views.dealing import controls
+from casino.console.visit import Context, Visit, money
+from casino.pit.dealers import search_stints, stint_views
+from casino.pit.shifts import current_shift
+from casino.pit.slips import search_slips, slip_views
+from casino.shifts.stream import FLOOR
+from casino.staff.access import DEALER, SUPERVISOR, Right
+from casino.tables.checks import answers_for, deals
+from casino.tables.feed import table_events
+from casino.tables.part_view import part_views, search_parts
+from casino.tables.roads import shoe_roads
+from casino.tables.round_view import RoundView, find_record, see_round
+from casino.tables.state import TABLE
+from casino.tables.table_view import see_table, table_view
+from games.game import LIMITS
+from ledger.database import snapshot
+from ledger.reading import read_stream
+
+RECENT = 10
+ROAD_COLUMNS = {
+    "bead_plate": 14,
+    "big_road": 34,
+    "big_eye_boy": 32,
+    "small_road": 32,
+    "cockroach": 32,
+}
+
+
+def _changes(table: int) -> int:
+    return events_in(TABLE.id(table), FLOOR.id(), CAGE.id())
+
+
+@page("tables/<id:table>", Right.WATCH, follows=_changes)
+def table_page(visit: Visit, table: int) -> Context:
+    actor = visit.actor
+    with snapshot():
+        stream = read_stream(TABLE, table)
+        state, view = stream.state, table_view(stream)
+        latest = view.latest_round if state.is_open else None
+        round = see_round(actor=actor, round=latest) if latest else None
+    visit.look_up(seat.player for seat in view.seats)
+    slips = search_slips(actor=actor, table=table).filter(status__in=("requested", "issued"))
+    seats = range(1, state.game.seats(state.rules)[1] + 1)
+    return {
+        "table": view,
+        "round": round,
+        "entered": _entered(round) if round and view.round and state.live else 0,
+        "felt": table_felt(view, round),
+        "controls": controls(visit, round) if round else [],
+        "free_seats": [seat for seat in seats if state.is_open and seat not in state.seats],
+        "roads": _roads(visit, table) if state.game.roads and state.is_open else None,
+        "slips": slip_views(slips.order_by("id")),
+        "count_due": state.is_open and view.shift < current_shift(actor=actor).id,
+        "mendable": state.live and state.round and state.round.mendable,
+        "deals": deals(actor, state),
+        "attends": deals(actor, state) or actor.role is SUPERVISOR,
+        "takes_tips": answers_for(actor, state, None),
+        "may_relieve": actor.role is DEALER and not deals(actor, state),
+    }
+
+
+@page("tables/<id:table>/record", Right.SEE_PIT)
+def table_record_page(visit: Visit, table: int) -> Context:
+    actor, search = visit.actor, Search(visit)
+    view = see_table(actor=actor, table=table)
+    last = min(search.cleaned_data.get("after") or view.seq + 1, view.seq + 1) - 1
+    before = max(last - PAGE, 0)
+    events = table_events(actor=actor, table=table, after=before, limit=last - before)
+    return {
+        "table": view,
+        "rules": {
+            name: money(each) if name in LIMITS else each for name, each in view.rules.items()
+        },
+        "parts": part_views(search_parts(actor=actor, table=table).order_by("-id")[:RECENT]),
+        "stints": stint_views(search_stints(actor=actor, table=table).order_by("-id")[:RECENT]),
+        "events": Listed(events[::-1], before + 1 if before else None),
+    }
+
+
+def _entered(round: RoundView) -> int:
+    """How many cards stand. Naming the last one keeps a late take-back from taking another."""
+    standing = find_record(round.id)[1].standing
+    return sum(event.type == "card.dealt" for event in standing)
+
+
+def _roads(visit: Visit, table: int) -> list[Context]:
+    """Like a scoreboard, a road that outgrows its grid shows its latest columns."""
+    roads, drawn = shoe_roads(actor=visit.actor, table=table), []
+    for name, columns in ROAD_COLUMNS.items():
+        cells = getattr(roads, name)
+        first = max([0, *(cell.column + 1 - columns for cell in cells)])
+        drawn.append({"name": name, "cells": cells, "first": first, "columns": columns})
+    return drawn

@@ -1,0 +1,131 @@
+"""Making, changing, opening, counting and closing tables."""
+
+from typing import Annotated, Any
+
+from django import forms
+from django.urls import reverse
+from msgspec import Meta
+
+from casino.console.actions import Action, Done, action
+from casino.console.fields import Counted, Line, Money, Number, OneOf, Pick
+from casino.console.forms import Search
+from casino.console.pages import page
+from casino.console.views.seats import free_dealers
+from casino.console.visit import Context, Visit, words
+from casino.inputs import AmountOrZero
+from casino.staff.access import Right
+from casino.tables import lifecycle
+from casino.tables.models import Table
+from casino.tables.state import Cards, TimeLimit
+from casino.tables.table_view import see_table, table_views
+from games.game import LIMITS
+from games.registry import GAMES
+
+GAME_NAMES = {id: game.name for id, game in GAMES.items()}
+RULE = "rule_"  # before an option's name, in a form
+
+
+def _option(name: str, schema: dict[str, Any]) -> forms.Field:
+    label = words(name).replace(" bp", ", basis points")
+    told = {"label": label, "initial": schema["default"], "help_text": schema["description"]}
+    if "enum" in schema:
+        return OneOf(schema["enum"], **told)
+    if schema["type"] == "boolean":
+        return forms.BooleanField(required=False, **told)
+    bounds = Annotated[int, Meta(ge=schema["minimum"], le=schema["maximum"])]
+    return Money(bounds, **told) if name in LIMITS else Number(bounds, **told)
+
+
+class TableSettings(Action):
+    wide = True
+
+    name = Line()
+    low_float = Money(AmountOrZero, initial=0, help_text="Below this, it needs a fill.")
+    time_limit = Number(TimeLimit, required=False, help_text="Seconds for a seat to answer.")
+    needs_count = forms.BooleanField(required=False, label="Must be counted at each shift's end")
+
+    def rules(self, given: dict[str, Any]) -> dict[str, Any]:
+        options = [name for name in given if name.startswith(RULE)]
+        return {name.removeprefix(RULE): given.pop(name) for name in options}
+
+
+@action("tables/new", Right.RUN_TABLES)
+class NewTable(TableSettings):
+    """It starts closed. Of its rules, only the limits can change later."""
+
+    game = Pick(GAME_NAMES, blank="")
+    cards = OneOf(Cards, help_text="Virtual cards are dealt here. Live ones are entered.")
+    field_order = ["name", "game", "cards"]
+
+    def prepare(self) -> None:
+        chosen = (self.data or self.visit.request.GET).get("game", "")
+        game = GAMES.get(chosen) or next(iter(GAMES.values()))
+        self.initial["game"] = game.id
+        self.fields["game"].widget.attrs |= {"hx-get": self.url, "hx-target": "closest form"}
+        self.fields |= {RULE + name: _option(name, each) for name, each in game.options().items()}
+
+    def perform(self, **given: Any) -> Done:
+        rules = self.rules(given)
+        return Done(to=reverse("table", args=[lifecycle.create_table(rules=rules, **given).id]))
+
+
+@action("tables/<id:table>/change", Right.RUN_TABLES)
+class ChangeTable(TableSettings):
+    """This can be done between rounds."""
+
+    players_shuffle = forms.BooleanField(required=False, label="Players may shuffle and cut")
+    done = "The table is changed."
+
+    def prepare(self) -> None:
+        table = see_table(actor=self.visit.actor, table=self.ids["table"])
+        self.initial = {name: getattr(table, name) for name in self.fields}
+        for name, schema in GAMES[table.game].options().items():
+            if name in LIMITS:
+                self.fields[RULE + name] = _option(name, schema | {"default": table.rules[name]})
+
+    def perform(self, **given: Any) -> None:
+        rules = self.rules(given)
+        lifecycle.change_table(rules=rules, **given)
+
+
+@action("tables/<id:table>/open", Right.RUN_TABLES, lifecycle.open_table)
+class OpenTable(Action):
+    """The float comes from the vault."""
+
+    float = Counted()
+    dealer = Pick(free_dealers, blank="")
+    done = "The table is open."
+
+
+@action("tables/<id:table>/count", Right.RUN_TABLES, lifecycle.count_table)
+class CountTable(Action):
+    """One count closes the shift that has ended, and opens the next."""
+
+    counted = Counted(label="Tray")
+    counted_drop = Counted(label="Drop box", required=False)
+    done = "The table is counted."
+
+
+@action("tables/<id:table>/close", Right.RUN_TABLES, lifecycle.close_table)
+class CloseTable(Action):
+    """Whoever is seated leaves to their wallet, and the tray is counted with their chips in it.
+
+    What is left blank is taken to be as the ledger has it.
+    """
+
+    counted = Counted(label="Tray", required=False)
+    counted_drop = Counted(label="Drop box", required=False)
+    grave = True
+    done = "The table is closed."
+
+
+@action("tables/<id:table>/end-game", Right.RUN_TABLES, lifecycle.end_game)
+class EndGame(Action):
+    """A carried pot is shared out, and a bank goes back to its banker."""
+
+    done = "The game is ended."
+
+
+@page("tables", Right.RUN_TABLES)
+def tables_page(visit: Visit) -> Context:
+    return {"tables": Search(visit).listed(Table.objects.all(), table_views, oldest_first=True)}

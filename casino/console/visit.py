@@ -1,0 +1,67 @@
+"""One request by a member of staff, and what things are called in the answer to it."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from casino.cage.players import player_names
+from casino.shifts.founding import floor_currency
+from casino.staff.access import Actor, Right
+from casino.staff.members import member_names
+from casino.staff.models import Member
+from casino.tables.models import Table
+from casino.tables.record import table_and_number
+
+Context = dict[str, Any]
+
+
+def money(amount: int) -> str:
+    return floor_currency().format(amount)
+
+
+def words(name: object) -> str:
+    """`banker_pair` as a label."""
+    return str(name).replace("_", " ").replace(".", " ").capitalize()
+
+
+class Visit:
+    def __init__(self, request: HttpRequest, actor: Actor) -> None:
+        self.request = request
+        self.actor = actor
+        self._players: dict[int, str] = {}
+
+    def render(self, template: str, context: Mapping[str, Any], status: int = 200) -> HttpResponse:
+        shared = {"visit": self, "may": {right.name: self.actor.may(right) for right in Right}}
+        return render(self.request, f"console/{template}.html", {**shared, **context}, None, status)
+
+    @cached_property
+    def tables(self) -> dict[int, str]:
+        return dict(Table.objects.order_by("id").values_list("id", "name"))
+
+    @cached_property
+    def members(self) -> dict[int, str]:
+        return member_names(Member.objects.values_list("id", flat=True))
+
+    def look_up(self, players: Iterable[int | None]) -> None:
+        """In one query, for a page that will name many."""
+        if self.actor.may(Right.SEE_PLAYERS):
+            self._players |= player_names(id for id in players if id)
+
+    def name(self, kind: str, id: int) -> str:
+        """As in the API, a role that may not list players knows them only by number."""
+        if kind == "round":
+            table, number = table_and_number(id)
+            return f"{self.name('table', table)} #{number}"
+        if kind == "player" and id not in self._players:
+            self.look_up([id])
+        match kind:
+            case "table":
+                known = self.tables
+            case "member":
+                known = self.members
+            case _:
+                known = self._players if kind == "player" else {}
+        return known.get(id) or f"{words(kind)} {id}"
