@@ -1,4 +1,4 @@
-"""The evidence file. docs/proof.md lets a stranger read it, so its format may never change."""
+"""The evidence file. docs/evidence.md lets a stranger read it, so it may never change."""
 
 import json
 import re

@@ -3,7 +3,9 @@
 import json
 import os
 import random
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 from django.conf import settings
@@ -12,9 +14,10 @@ from django.db.models import F
 from msgspec.structs import replace
 
 from casino.audit.everything import audit_floor
-from casino.audit.findings import MOST_OF_A_KIND
+from casino.audit.findings import MOST_OF_A_KIND, FindingKind
 from casino.checkpoints.models import Entry, SignedCheckpoint, StoredTip
 from casino.checkpoints.sealing import seal
+from casino.disputes.models import Dispute
 from casino.tables.models import Round, RoundSeat
 from ledger.database import execute, insert
 from ledger.events import Posting, link
@@ -226,6 +229,16 @@ def test_a_round_edited_in_its_projection(live, doctor):
     assert kinds_in(live, live.rounds[1]) == {"wrong_projection"}
 
 
+def test_a_ruling_edited_in_its_projection(live):
+    raised = live.players[1].post("/disputes", round=live.rounds[0], seat=1, claim="Too little.")
+    live.floor.supervisor.post(f"/disputes/{raised['id']}/ruling", ruling="rejected", reasons="No.")
+    Dispute.objects.update(status="upheld")
+
+    only = the_finding()
+    assert (only.kind, only.stream, only.round) == ("wrong_projection", "disputes", live.rounds[0])
+    assert (only.expected, only.found) == ('{"status":"rejected"}', '{"status":"upheld"}')
+
+
 @pytest.mark.parametrize("origin", [(TABLE, 5), (TABLE, 10**6), ("nowhere", 1)])
 def test_a_row_that_no_event_made(live, origin):
     row = RoundSeat.objects.values().first() | dict(zip(("stream", "seq"), origin, strict=True))
@@ -359,6 +372,11 @@ def test_one_fault_does_not_drown_the_report(live):
     assert (kinds.count("broken_chain"), kinds[-1]) == (MOST_OF_A_KIND, "wrong_wallet")
     assert audit.left_out == len(events_of(TABLE)) - MOST_OF_A_KIND
     assert f"{audit.left_out} more of the same kinds are left out." in audit.lines()
+
+
+def test_the_manual_explains_every_kind_of_finding():
+    manual = (Path(__file__).parents[3] / "docs" / "audit.md").read_text()
+    assert set(re.findall(r"^\| `(\w+)` \|", manual, re.MULTILINE)) == {"kind", *FindingKind}
 
 
 def test_the_command_says_so_by_its_status_and_its_json(live, tmp_path):

@@ -1,4 +1,4 @@
-"""A verifier written from docs/proof.md, docs/ledger.md and docs/shuffle.md alone.
+"""A verifier written from docs/evidence.md, docs/ledger.md and docs/shuffle.md alone.
 
 It imports nothing of ours. It does all but play the game by its rules.
 """
