@@ -73,14 +73,9 @@ class Actions(Endpoint):
     @operation(Right.ACT, example={"seat": 1, "action": "bet", "on": "banker", "amount": 1_000})
     def post(self, actor: Actor, round: int, body: RoundAction) -> RoundView:
         """Give one of the answers in `waiting_for`, or enter a card."""
-        return rounds.act(
-            actor=actor,
-            round=round,
-            action=body.plain(),
-            card=body.card,
-            position=body.position,
-            after=body.after,
-        )
+        action = body.plain()
+        beside = {name: action.pop(name, None) for name in ("card", "position", "after")}
+        return rounds.act(actor=actor, round=round, action=action, **beside)
 
 
 class TakeBacks(Endpoint):

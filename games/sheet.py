@@ -37,8 +37,8 @@ class SheetAction(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     def plain(self) -> Action:
         for code in (self.low or []) + (self.top or []) + (self.middle or []) + (self.bottom or []):
             parse_card(code)
-        fields = SheetAction.__struct_fields__
-        return {name: value for name in fields if (value := getattr(self, name)) is not None}
+        action: Action = msgspec.to_builtins(self)
+        return action
 
 
 class SheetRound(Struct, frozen=True, forbid_unknown_fields=True):

@@ -43,10 +43,14 @@ def is_postgresql() -> bool:
 def _make(database: Any, sql: str) -> tuple[str, CursorWrapper]:
     if not is_postgresql() or database.queries_logged:
         return sql, database.cursor()
-    from psycopg import RawCursor
+    from psycopg import RawCursor, adapters
 
     # With PostgreSQL's own placeholders, the driver has nothing to parse.
     first, *rest = sql.split("%s")
     numbered = "".join([first, *(f"${number}{part}" for number, part in enumerate(rest, 1))])
     with database.wrap_database_errors:
-        return numbered, database.make_cursor(RawCursor(database.connection))
+        cursor = RawCursor(database.connection)
+    # Django reads moments in Python, and the driver in C.
+    in_c: Any = adapters.get_loader(adapters.types["timestamptz"].oid, cursor.format)
+    cursor.adapters.register_loader("timestamptz", in_c)
+    return numbered, database.make_cursor(cursor)

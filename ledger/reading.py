@@ -9,7 +9,7 @@ from ledger.events import MAX_INTEGER, Event, parse_event
 from ledger.models import StoredEvent, Wallet
 from ledger.streams import S, Stream, StreamKind
 
-BATCH = 2_000
+BATCH = 5_000
 
 Stored = tuple[int, str, str, str | None]  # seq, text, hash and sealed, just as they lie
 

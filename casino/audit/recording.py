@@ -11,6 +11,7 @@ from msgspec import Struct
 from casino.audit.findings import Finding, FindingKind
 from casino.audit.models import RecordedFinding
 from casino.audit.stream import AUDIT
+from casino.inputs import given
 from casino.staff.access import SYSTEM, Actor, Right
 from ledger.commands import Command, command
 from ledger.events import canonical
@@ -62,8 +63,8 @@ def list_findings(
 ) -> list[FindingView]:
     """In the order in which they went on record."""
     actor.require(Right.SEE_FINDINGS)
-    wanted = {"shift": shift, "table": table, "round": round, "id__gt": after}
-    rows = RecordedFinding.objects.filter(**{name: n for name, n in wanted.items() if n})
+    wanted = given(shift=shift, table=table, round=round)
+    rows = RecordedFinding.objects.filter(id__gt=after, **wanted)
     return [
         FindingView(
             id=row.id,

@@ -7,6 +7,7 @@ from typing import cast
 from django.db.models import Q, QuerySet
 from msgspec import Struct
 
+from casino.inputs import given
 from casino.refusals import NotFound
 from casino.staff.access import PLAYER, Actor, Right
 from casino.tables.models import Round, RoundSeat, Table
@@ -90,7 +91,7 @@ def search_rounds(
 
 
 def _given(**conditions: object) -> Q:
-    return Q(**{name: value for name, value in conditions.items() if value is not None})
+    return Q(**given(**conditions))
 
 
 def _under_way(player: int) -> list[int]:
