@@ -7,6 +7,8 @@ from zoneinfo import ZoneInfo
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+ENCODED = "with any / ? # or @ in a password percent-encoded"
+
 
 class Environment(environ.Env):  # type: ignore[misc]
     """A blank variable counts as unset, since that is how compose files pass on a missing one."""
@@ -33,7 +35,7 @@ class Environment(environ.Env):  # type: ignore[misc]
         except (LookupError, OSError, ValueError):
             raise _wrong(name, "the name of a time zone, such as Asia/Macau") from None
 
-    def address(self, name: str, schemes: tuple[str, ...], example: str) -> SplitResult:
+    def address(self, name: str, schemes: tuple[str, ...], right: str) -> SplitResult:
         """All its parts are blank if it is unset."""
         try:
             url = urlsplit(self.text(name))
@@ -41,24 +43,24 @@ class Environment(environ.Env):  # type: ignore[misc]
                 return url
         except ValueError:
             pass
-        raise _wrong(name, f"like {example}, with any / ? # or @ in a password percent-encoded")
+        raise _wrong(name, right)
 
     def site(self, name: str) -> SplitResult:
-        example = "https://casino.example.com"
-        url = self.address(name, ("https", "http"), example)
+        right = "like https://casino.example.com, with nothing after the host and port"
+        url = self.address(name, ("https", "http"), right)
         if url.geturl() and (not url.hostname or url.path.strip("/") or url.query or url.username):
-            raise _wrong(name, f"like {example}, with nothing after the host and port")
+            raise _wrong(name, right)
         return url
 
     def broker(self, name: str) -> str:
-        url = self.address(name, ("redis", "rediss"), "redis://HOST:6379/0")
+        url = self.address(name, ("redis", "rediss"), f"like redis://HOST:6379/0, {ENCODED}")
         if not (url.path.strip("/") or "0").isdecimal():
             raise _wrong(name, "like redis://HOST:6379/0, ending in the number of a database")
         return self.text(name)
 
     def postgresql(self, name: str) -> dict[str, Any] | None:
         example = "postgresql://USER:PASSWORD@HOST/DATABASE"
-        url = self.address(name, ("postgresql", "postgres"), example)
+        url = self.address(name, ("postgresql", "postgres"), f"like {example}, {ENCODED}")
         if not url.geturl():
             return None
         if not url.path.strip("/"):

@@ -5,7 +5,7 @@ import traceback
 from contextvars import ContextVar
 from typing import Any
 
-from django.db import InterfaceError, OperationalError
+from casino.connections import AWAY
 
 request_id = ContextVar("request_id", default="-")
 
@@ -32,4 +32,4 @@ class Formatter(logging.Formatter):
 def is_our_fault(record: logging.LogRecord) -> bool:
     """Django logs every 5xx, but a database that is away has been logged already."""
     error = record.exc_info and record.exc_info[1]
-    return bool(error) and not isinstance(error, OperationalError | InterfaceError)
+    return bool(error) and not isinstance(error, AWAY)

@@ -13,6 +13,8 @@ from django.core.management import call_command, execute_from_command_line, get_
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from casino.commands import ALL_WELL
+from casino.environment import Environment
 from casino.refusals import Invalid, Refusal
 from casino.trouble import exit_on_trouble
 from ledger.database import fetch
@@ -48,9 +50,19 @@ def start_service() -> None:
         from casino.checkpoints.keys import require_signing_key
 
         require_signing_key()
+        _check_currency()
         if not os.access(settings.CASINO_HOME, os.W_OK):
             raise Refusal("no_home", f"CASINO_HOME ({settings.CASINO_HOME}) cannot be written to.")
     connection.close()  # a forked process must not share it
+
+
+def _check_currency() -> None:
+    from casino.shifts.founding import floor_currency
+
+    given = Environment().text("CASINO_CURRENCY")
+    if given and given.upper() != (code := floor_currency().code):
+        detail = f"This floor keeps its books in {code}, for good. Unset CASINO_CURRENCY."
+        raise Refusal("other_currency", detail)
 
 
 def make_home() -> None:
@@ -77,12 +89,16 @@ def run_django_command(name: str, arguments: list[str]) -> int:
     django.setup()
     if name not in get_commands():
         raise Invalid("usage", f"There is no command {name!r} (see `casino --help`).")
+    if name == "migrate" and not arguments:
+        start(set_up=True)  # with the lock, the key and the founding that Django's own skips
+        with alone():
+            call_command("migrate", verbosity=0)  # with nothing to apply, it still mends the guards
+        print("The database is up to date.")
+        return ALL_WELL
     if name == "migrate":
         make_home()
-        if not arguments:
-            start(set_up=True)  # with the lock, the key and the founding that Django's own skips
     execute_from_command_line(["casino", name, *arguments])
-    return 0
+    return ALL_WELL
 
 
 def has_floor() -> bool:

@@ -1,6 +1,7 @@
 """Build the wheel, install it in a new environment outside the checkout, and look at its demo."""
 
 import html
+import json
 import os
 import re
 import shutil
@@ -99,11 +100,12 @@ def check_pages(browser, shown):
 
 
 def check_pdfs(browser, shown, folder):
-    round = shown["Disputed"].removeprefix("round ")
-    _, dossier = browser.open(
-        f"/api/v1/rounds/{round}/dossier", Authorization=f"Bearer {shown['Token']}"
-    )
-    reports = [path.read_bytes() for path in (folder / shown["Reports"]).glob("*.pdf")]
+    token = {"Authorization": f"Bearer {shown['Token']}"}
+    [round] = json.loads(browser.open("/api/v1/rounds?status=settled&limit=1", **token)[1])[
+        "results"
+    ]
+    _, dossier = browser.open(f"/api/v1/rounds/{round['id']}/dossier", **token)
+    reports = [path.read_bytes() for path in (folder / "var/demo/reports").rglob("*.pdf")]
     assert reports, "The demo wrote no PDF."
     for pdf in (dossier, *reports):
         assert PdfReader(BytesIO(pdf)).pages[0].extract_text().strip()
@@ -111,7 +113,8 @@ def check_pdfs(browser, shown, folder):
 
 
 def check_demo(casino, folder):
-    command = [casino, "demo", "--port", str(free_port())]
+    port = free_port()
+    command = [casino, "demo", "--port", str(port)]
     options = {"cwd": folder, "env": clean_environment(), "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **options) as demo:
         try:
@@ -122,7 +125,7 @@ def check_demo(casino, folder):
                 label, _, value = line.partition(":")
                 shown[label] = value.strip()
             assert "Token" in shown, "The demo stopped early."
-            browser = Browser(shown["Console"])
+            browser = Browser(f"http://127.0.0.1:{port}/")
             check_pdfs(browser, shown, folder)
             check_pages(browser, shown)
         finally:

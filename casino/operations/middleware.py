@@ -20,7 +20,7 @@ from casino.operations.health import PROBES
 
 COMMAND_METHODS = ("POST", "PUT", "PATCH", "DELETE")
 TURN_SECONDS = 0.1  # that a request waits for another's attempt to connect, during an outage
-HOSTS_KEPT = 100
+HOSTS_KEPT = 100  # that have been checked once, and need not be again
 
 log = logging.getLogger("casino.requests")
 _is_id = re.compile(r"[A-Za-z0-9-]{8,64}").fullmatch

@@ -47,6 +47,12 @@ def test_an_unreachable_database_is_named_without_its_password():
     assert "hunter2" not in result.stderr
 
 
+def test_a_floors_currency_cannot_be_changed_by_a_setting(floor):
+    launch = "-c", "import casino.wsgi"
+    assert_one_line(python(*launch, CASINO_CURRENCY="EUR"), "CASINO_CURRENCY", "USD")
+    assert python(*launch, CASINO_CURRENCY="usd").returncode == 0
+
+
 def test_a_home_that_cannot_be_made_is_named():
     assert_one_line(python(MANAGE, "worker", CASINO_HOME=f"{MANAGE}/home"), "CASINO_HOME")
 
