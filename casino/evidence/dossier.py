@@ -21,7 +21,7 @@ from casino.evidence.gathering import ended_record, evidence_of
 from casino.evidence.verifying import SHUFFLES, verify
 from casino.shifts.calendar import casino_time_zone
 from casino.shifts.founding import floor_currency
-from casino.staff.access import Actor, Right
+from casino.staff.access import PLAYER, Actor, Right
 from casino.tables.models import Table
 from casino.tables.record import Record, table_and_number
 from games.cards import UNKNOWN
@@ -31,11 +31,12 @@ from games.script import HOUSE, POT, name, title
 
 # Typst lays out the whole document in memory.
 MOST_DISPUTES = 20
-MOST_NOTES = 20  # of each
+MOST_NOTES = 10  # of each
 MOST_MENDINGS = 20
 
 _TEMPLATE = Path(__file__).with_name("dossier.typ")
 _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_LONG_WORD = re.compile(r"[!-\u2e7f]{40}")  # Chinese and the like break anywhere
 
 Data = dict[str, object]
 
@@ -155,11 +156,14 @@ class _Page:
 
     def disputes(self, actor: Actor, round: int) -> Data:
         if not actor.may(Right.DISPUTE):
-            return {"disputes": None, "more_disputes": 0, "private": False}
+            unseen = f"The {actor.role} who asked for this dossier may not see disputes."
+            return {"disputes": [], "no_disputes": unseen, "private": False}
         found = search_disputes(actor=actor, round=round)
         views = dispute_views(actor, found.reverse()[:MOST_DISPUTES])[::-1]
+        whose = f"The seat of player {actor.id}" if actor.role is PLAYER else "This round"
         return {
             "disputes": [self._dispute(view) for view in views],
+            "no_disputes": f"{whose} has not been disputed.",
             "more_disputes": found.count() - len(views),
             "private": any(note.private for view in views for note in view.notes),
         }
@@ -192,4 +196,6 @@ def _person(actor: str) -> str:
 
 def _typed(text: str) -> str:
     """Somebody's own words as one paragraph, which can neither fill pages nor read backwards."""
-    return _UNSEEN.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
+    shown = _UNSEEN.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))
+    # Typst could break such a word by itself, letter by letter, but at a hundred times the memory.
+    return _LONG_WORD.sub("\\g<0>\N{ZERO WIDTH SPACE}", shown)

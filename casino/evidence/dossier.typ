@@ -33,7 +33,7 @@
   spacing: 0.7em,
   {
     strong(hand.name)
-    if hand.total != "" { aside(" " + hand.total) }
+    if hand.total != "" { aside(" · " + hand.total) }
     if hand.wins { text(fill: ink, weight: "bold")[ · wins] }
   },
   hand.cards.map(card).join(h(1mm)),
@@ -64,7 +64,7 @@
 #if data.void_reason != none [
   = The round is void
   Every chip went back. The reason given:
-  #panel(wrapped(data.void_reason))
+  #panel(data.void_reason)
 ]
 
 = The cards
@@ -93,7 +93,7 @@
       block[*Card #mending.position was taken back:* #small-card(mending.card). #aside(mending.who)]
     } else {
       block(sticky: true)[*The round was corrected.* #aside(mending.who)]
-      panel(wrapped(mending.reason))
+      panel(mending.reason)
       block(sticky: true)[Until then it stood so: #mending.net]
       if mending.hand != none { pad(left: 1.5em, coups(mending.hand) + steps(mending.hand)) }
     }
@@ -101,11 +101,7 @@
 ]
 
 = Disputes
-#if data.disputes == none {
-  aside[Whoever asked for this dossier may not see disputes.]
-} else if data.disputes == () {
-  aside[There is none that whoever asked for this dossier may see.]
-} else {
+#if data.disputes == () { aside(data.no_disputes) } else {
   left-out(data.more_disputes, "disputes")
   for dispute in data.disputes {
     block(sticky: true, above: 1.6em)[*Dispute #dispute.id, for seat #dispute.seat: #dispute.status*]
@@ -115,7 +111,7 @@
       inset: (y: 0.6em),
       stroke: (top: hairline),
       ..for (what, who, at, words) in dispute.entries {
-        ([#what, #lower(who) \ #aside(at)], wrapped(words))
+        ([#what, #lower(who) \ #aside(at)], words)
       },
     )
     if dispute.sums != () { panel(facts(dispute.sums)) }

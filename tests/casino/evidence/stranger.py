@@ -44,8 +44,9 @@ def check(file, key):
     assert events[0]["type"] == "round.started"
     assert {event["data"]["round"] for event in events} == {file["round"]}
 
-    cards, net = cards_of(events), net_of(events)
-    assert (" ".join(cards), net) == (last["data"]["cards"], last["data"]["net"])
+    cards, net = last["data"]["cards"].split(), net_of(events)
+    assert all(card in ("??", dealt) for card, dealt in zip(cards, cards_of(events), strict=True))
+    assert net == last["data"]["net"]
     if file["seed"] is not None:
         check_shuffle(file, cards)
     return cards, net

@@ -70,6 +70,14 @@ def test_each_caller_gets_the_disputes_that_they_may_see(floor, table):
         assert len(pdf.pages) <= 2
 
 
+def test_a_word_wider_than_the_page_wraps_and_loses_nothing(floor, table):
+    floor.auditor.post("/disputes", round=table.round, seat=1, claim="Q" * 400)
+    pages = dossier(floor.auditor, table.round).pages
+    lines = [line for page in pages for line in page.extract_text().splitlines() if "Q" * 9 in line]
+    assert sum(line.count("Q") for line in lines) == 400
+    assert max(line.count("Q") for line in lines) <= 80
+
+
 def test_only_the_latest_disputes_are_printed(floor, table):
     for number in range(MOST_DISPUTES + 1):
         floor.auditor.post("/disputes", round=table.round, seat=1, claim=f"Claim <{number}>")

@@ -77,6 +77,19 @@ def test_a_mended_round_is_proved_as_it_stands_and_tells_how_it_stood(floor):
     assert (told.status, told.void_reason, told.net) == ("void", "A misdeal.", {})
 
 
+def test_a_hand_that_was_shown_and_is_folded_by_a_correction_is_proved(floor):
+    table, hands = (
+        floor.table("high_card_pool", cards="live", seats=2),
+        "2C 3C 4C 5C 6C 2D 3D 4D 5D 6D",
+    )
+    folds = [{"seat": seat, "action": "fold"} for seat in (2, 1)]
+    round = table.enter(f"{hands} AS", bet(100, seat=2), folds[1])
+    assert "2C" in proved(floor.auditor, round).cards
+    path = f"/rounds/{round['id']}/correct"
+    round = floor.supervisor.post(path, reason="Seat 2 folded.", cards=hands, actions=folds)
+    assert proved(floor.auditor, round).cards.split() == ["??"] * 10
+
+
 @pytest.mark.parametrize("cards", ["virtual", "live"])
 def test_a_round_that_is_voided_with_cards_face_down_is_proved(floor, cards):
     table = floor.table("let_it_ride", cards=cards)
