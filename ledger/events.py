@@ -65,6 +65,11 @@ def canonical(value: object) -> str:
     return _encode(value).decode()
 
 
+def text_end(type: str) -> str:
+    """How the text of every event of a type ends, and no other can: `type` is its last key."""
+    return f'"type":"{type}"}}'
+
+
 def link(previous: str, text: str) -> str:
     """The hash that chains a text to everything before it."""
     return sha256((previous + text).encode()).hexdigest()

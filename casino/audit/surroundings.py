@@ -10,12 +10,11 @@ from casino.tables.models import Round
 from casino.tables.record import ROUND_EVENTS, table_and_number
 from casino.tables.state import TABLE
 from ledger.errors import Damaged
-from ledger.events import MAX_INTEGER, Event, parse_event
+from ledger.events import MAX_INTEGER, Event, parse_event, text_end
 from ledger.models import StoredEvent
 from ledger.reading import Stored
 
 STRIDE = 250  # events read at a time, going forward
-ROUND_STARTED = '"type":"round.started"}'  # how its canonical text ends
 
 
 def find_start(round: int) -> int:
@@ -46,7 +45,7 @@ def until_next_round(stream: str, first: int) -> Iterator[Stored]:
     while batch := read_leniently(stream, after, MAX_INTEGER, STRIDE):
         for stored in batch:
             yield stored
-            if stored[0] > first and str(stored[1]).endswith(ROUND_STARTED):
+            if stored[0] > first and str(stored[1]).endswith(text_end("round.started")):
                 return
         after = batch[-1][0]
 
@@ -56,9 +55,8 @@ def belongs(event: Event, round: int) -> bool:
 
 
 def _of_type(stream: str, type: str) -> QuerySet[StoredEvent]:
-    """Newest first. No text that a user gave can end an event's own."""
-    events = StoredEvent.objects.filter(stream=stream, text__endswith=f'"type":"{type}"}}')
-    return events.order_by("-seq")
+    """Newest first."""
+    return StoredEvent.objects.filter(stream=stream, text__endswith=text_end(type)).order_by("-seq")
 
 
 def _number(text: str) -> float:

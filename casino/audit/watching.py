@@ -1,4 +1,4 @@
-"""The audit that runs by itself: new events within seconds, and everything again each day."""
+"""The audit that runs by itself: new events within seconds, and everything again and again."""
 
 import hmac
 import logging
@@ -29,8 +29,9 @@ from ledger.streams import KINDS
 # Subjects that are no stream.
 WALLETS, LOG = "(wallets)", "(log)"
 
-AFRESH_EVERY = timedelta(hours=24)
-WALLETS_EVERY = timedelta(minutes=5)
+# Before a subject is audited from its start again. The longer it is, the more that costs.
+REST_AN_EVENT = timedelta(milliseconds=20)
+LEAST_REST, MOST_REST = timedelta(minutes=5), timedelta(days=1)
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +41,7 @@ class Reached(Struct, frozen=True):
     began_at: datetime  # when it was last audited from the start
     at: datetime
     clean: bool  # since then
+    size: int = 0  # in events
     seen: str = ""  # a hash of the stored head
     head: StoredHead | None = None  # as the audit reckoned it
 
@@ -80,7 +82,8 @@ def audit_subject(subject: str, now: datetime) -> None:
         reached = Reached(subject, now, now, findings.verdict == "clean")
     elif subject == LOG:
         check_log(log, findings)
-        reached = Reached(subject, now, now, findings.verdict == "clean")
+        size = sum(log.streams().values())
+        reached = Reached(subject, now, now, findings.verdict == "clean", size)
     else:
         reached = _audit_stream(subject, now, findings, log)
     for each in findings:
@@ -134,7 +137,7 @@ def _audit_stream(stream: str, now: datetime, findings: Findings, log: Inspectio
         head = None  # damage has left nothing to go on from
     clean = findings.verdict == "clean" and (before is None or before.clean)
     seen = _seen(extent.head) if extent.head else ""
-    return Reached(stream, before.began_at if before else now, now, clean, seen, head)
+    return Reached(stream, before.began_at if before else now, now, clean, extent.last, seen, head)
 
 
 def _other_subjects() -> list[str]:
@@ -142,7 +145,7 @@ def _other_subjects() -> list[str]:
 
 
 def _is_stale(reached: Reached, now: datetime) -> bool:
-    return now - reached.began_at >= (WALLETS_EVERY if reached.subject == WALLETS else AFRESH_EVERY)
+    return now - reached.began_at >= min(max(LEAST_REST, REST_AN_EVENT * reached.size), MOST_REST)
 
 
 def _cursors(subject: str | None = None) -> dict[str, Reached]:

@@ -10,11 +10,9 @@ from pathlib import Path
 
 import msgspec
 
+from casino.checkpoints.kept import read_kept
 from casino.commands import ALL_WELL, FOUND_WRONG
 from casino.progress import progress_bar
-from casino.refusals import Invalid
-
-MAX_NOTE = 65_536  # bytes
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    checkpoints = [_read_checkpoint(path) for path in args.checkpoint]
+    checkpoints = [read_kept(path) for path in args.checkpoint]
     from casino.startup import start
 
     start()
@@ -58,18 +56,6 @@ def run(args: Namespace) -> int:
         for line in audit.lines():
             print(line.encode(encoding, "backslashreplace").decode(encoding))
     return FOUND_WRONG if audit.findings else ALL_WELL
-
-
-def _read_checkpoint(path: Path) -> str:
-    from ledger.notes import BadNote, Checkpoint
-
-    with path.open("rb") as file:
-        note = file.read(MAX_NOTE).decode(errors="replace")
-    try:
-        Checkpoint.parse(note)
-    except BadNote as error:
-        raise Invalid("usage", f"{path} is not a checkpoint: {error}.") from None
-    return note
 
 
 def _id(text: str) -> int:
