@@ -25,8 +25,6 @@ from casino.idempotency.once import Reply, once
 from casino.refusals import Conflict, Invalid, Refusal, refusal_for
 from casino.staff.access import Right
 
-ILL_FILLED = "ill_filled"
-
 
 class Done(Struct):
     """What to say, and then a page to go `to` or credentials to show."""
@@ -71,8 +69,6 @@ class Action(Form):
         return None
 
     def run(self) -> Done:
-        if not self.is_valid():
-            raise Invalid(ILL_FILLED, "The form's own fields say what is wrong.")
         given = self.ids | self.cleaned_data
         amounts = {
             name: money(given[name])
@@ -96,7 +92,7 @@ def action(
     def decorate(kind: type[A]) -> type[A]:
         def answer(visit: Visit, **ids: Any) -> HttpResponse:
             if visit.request.method == "POST":
-                return _submit(kind, visit, ids)
+                return _submit(kind(visit, ids, visit.request.POST))
             return visit.render(kind.template, {"form": kind(visit, ids)})
 
         kind.route = camel_case_to_spaces(kind.__name__).replace(" ", "-")
@@ -109,30 +105,33 @@ def action(
     return decorate
 
 
-def _submit(kind: type[Action], visit: Visit, ids: dict[str, Any]) -> HttpResponse:
-    sent = visit.request.POST
+def _submit(form: Action) -> HttpResponse:
+    visit = form.visit
+    if form.is_valid():
+        reply = _run_once(form)
+        if reply.status == 200:
+            return _finish(visit, msgspec.json.decode(reply.body, type=Done))
+        code, detail, field = msgspec.json.decode(reply.body)
+        if form.at_once:
+            return announce("refused", detail)
+        form.blame(Refusal(code, detail, field=field))
+    return visit.render(form.template, {"form": form})
+
+
+def _run_once(form: Action) -> Reply:
+    sent = form.visit.request.POST
     if not (key := sent.get("key")):
         raise Invalid("invalid_field", "This form has no key. Load the page again.")
     try:
-        reply = once(
-            caller=visit.actor.ref,
+        return once(
+            caller=form.visit.actor.ref,
             key=key,
-            request=f"{visit.request.path}\n{sent.urlencode()}".encode(),
-            perform=lambda: Reply(200, msgspec.json.encode(kind(visit, ids, sent).run())),
+            request=f"{form.url}\n{sent.urlencode()}".encode(),
+            perform=lambda: Reply(200, msgspec.json.encode(form.run())),
             refuse=_refused,
         )
-    except Refusal:
+    except Refusal:  # the key was used with other values
         raise Conflict("sent", "This form was sent before. See what it did first.") from None
-    if reply.status == 200:
-        return _finish(visit, msgspec.json.decode(reply.body, type=Done))
-    code, detail, field = msgspec.json.decode(reply.body)
-    refusal = Refusal(code, detail, field=field)
-    if kind.at_once:
-        raise refusal
-    form = kind(visit, ids, sent)
-    if form.is_valid():
-        form.blame(refusal)
-    return visit.render(kind.template, {"form": form})
 
 
 def _refused(error: Exception) -> Reply:

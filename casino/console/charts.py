@@ -14,7 +14,8 @@ from casino.reports.series import WinSeries
 LEFT, RIGHT, TOP, BOTTOM = 84, 610, 12, 188  # of the plot, in a view of 640 by 216
 GRID_LINES = 4
 MOST_LABELS = 6
-BAR_LEFT, BAR_RIGHT, BAR_PITCH = 150, 570, 22
+BAR_LEFT, BAR_RIGHT = 150, 570
+BAR_PITCH = 22, 48  # the least and the most
 
 
 class Label(Struct):
@@ -85,12 +86,14 @@ def hold_chart(visit: Visit, rows: Sequence[BankRow]) -> HoldChart | None:
         return None
     low, high = min(holds[-1][0], 0), max(holds[0][0], 0)
     zero = _scale(0, low, high, BAR_LEFT, BAR_RIGHT)
-    bars = []
+    bars, pitch = [], min(max(BOTTOM // len(holds), BAR_PITCH[0]), BAR_PITCH[1])
     for index, (hold, table) in enumerate(holds):
         end = _scale(hold, low, high, BAR_LEFT, BAR_RIGHT)
         name, text = visit.name("table", table), percent(hold)
-        bars.append(Bar(name, text, min(zero, end), index * BAR_PITCH, abs(end - zero), hold < 0))
-    return HoldChart(bars, zero, len(bars) * BAR_PITCH)
+        bars.append(
+            Bar(name, text, min(zero, end), index * pitch + pitch // 2, abs(end - zero), hold < 0)
+        )
+    return HoldChart(bars, zero, len(bars) * pitch)
 
 
 def _scale(value: int, low: int, high: int, start: int, end: int) -> int:

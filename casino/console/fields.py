@@ -158,6 +158,7 @@ class Player(Line):
                 "hx-trigger": "input changed delay:200ms",
                 "hx-target": "#players",
                 "hx-swap": "innerHTML",
+                "hx-sync": "this:replace",  # not the form's, which would wait for it
             }
 
     def clean(self, value: Any) -> int | None:

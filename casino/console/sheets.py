@@ -29,15 +29,20 @@ def _sheet(visit: Visit, document: Document, section: Section) -> Sheet:
     def cells(line: Line, row: Row) -> list[Cell]:
         drawn = []
         for column, value in zip(section.columns, line.cells, strict=True):
-            look = "figure" if column.kind.is_figure else column.key
+            look = "figure" if column.kind.is_figure else "detail" if column.key == "detail" else ""
             look += " down" if isinstance(value, int) and value < 0 else ""
-            link = _link(visit, column.key, row) if value else None
+            look += " zero" if value == 0 else ""
+            link = None if value is None else _link(visit, column.key, row)
             drawn.append(Cell(cell_text(value, column.kind, document), link, look))
         return drawn
 
     rows = [row.cells if isinstance(row, Subtotal) else row for row in section.rows]
     lines = zip(section.lines(), [*rows, section.totals or {}], strict=False)
-    drawn = [(line.level, cells(line, row)) for line, row in lines] if rows else []
+    drawn, summed = [], 0
+    for line, row in lines if rows else ():
+        if line.level is not Level.SUBTOTAL or summed > 1:  # that of one row only repeats it
+            drawn.append((line.level, cells(line, row)))
+        summed = summed + 1 if line.level is Level.ROW else 0
     return Sheet(section.heading, list(section.columns), drawn)
 
 

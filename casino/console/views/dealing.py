@@ -17,7 +17,7 @@ from casino.staff.access import Right
 from casino.tables import mending, rounds, shoeing
 from casino.tables.round_view import RoundView, Waiting, see_round
 from games.cards import JOKER, RANKS, UNKNOWN
-from games.errors import IllegalAction
+from games.errors import Leftover
 
 THE_DEALER = 0  # in a path, where a seat's number would be
 
@@ -90,7 +90,7 @@ class FromHand(forms.MultipleChoiceField):
         super().validate(value)
 
 
-@action("rounds/<id:round>/seats/<id:seat>/<slug:say>", Right.ACT)
+@action("rounds/<id:round>/seats/<int:seat>/<slug:say>", Right.ACT)
 class Answer(Control):
     template = "parts/answer"
     use_required_attribute = False
@@ -148,7 +148,7 @@ class EnterCards(Control):
         round = self.round
         for position, card in enumerate(given["cards"].split(), start=given["position"]):
             if round.status != "playing":
-                raise IllegalAction(f"The round would end before {card}. Check the cards.")
+                raise Leftover(f"The round would end before {card}. Check the cards.")
             round = rounds.enter_card(
                 actor=given["actor"], round=round.id, card=card, position=position
             )

@@ -36,6 +36,7 @@ def log_in(request: HttpRequest) -> HttpResponse:
         except Invalid as refusal:
             form.add_error(None, refusal.detail)
         else:
+            request.session.clear_expired()  # nothing else would
             wanted = request.GET.get("next", "")
             ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
             return redirect(wanted if ours else "floor")
@@ -56,7 +57,6 @@ class ChangePassword(Action):
     password = password("new-password", label="New password")
 
     def clean_present(self) -> None:
-        # A refused form is checked again outside its transaction, so a wrong guess is counted.
         username = Login.objects.get(id=self.visit.actor.id).username
         try:
             _authenticate(self.visit.request, username, self.cleaned_data["present"])

@@ -1,5 +1,6 @@
 """Players at the cage: their wallets, statements and exclusions."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.http import HttpResponse
@@ -8,7 +9,7 @@ from django.urls import reverse
 from casino.cage import counter, exclusions, players
 from casino.cage.models import Player
 from casino.console.actions import Action, Done, action
-from casino.console.fields import Line, Money, Number, OneOf, Paragraph
+from casino.console.fields import Line, Money, Number, OneOf, Paragraph, Pick, shifts
 from casino.console.forms import Search
 from casino.console.pages import page
 from casino.console.sheets import sheets
@@ -16,11 +17,14 @@ from casino.console.views.reports import PeriodSearch, send
 from casino.console.visit import Context, Visit
 from casino.operations.erasure import erase_player
 from casino.pit.errors import debts_of
+from casino.pit.shifts import current_shift
 from casino.reports import reading
+from casino.reports.period import Asked
 from casino.staff.access import Right
 
 PLAYER = "players/<id:player>"
 SUGGESTED = 10
+STATEMENT_DAYS = 30
 
 
 class PlayerSearch(Search):
@@ -31,6 +35,14 @@ class PlayerSearch(Search):
         named = players.search_players(actor=self.visit.actor, name=text)
         number = text.removeprefix("#")
         return named | Player.objects.filter(id=int(number)) if number.isdecimal() else named
+
+
+class StatementSearch(PeriodSearch):
+    shift = Pick(shifts, blank=f"The last {STATEMENT_DAYS} days")
+
+    def usual(self) -> Asked:
+        today = current_shift(actor=self.visit.actor).day
+        return Asked(from_=today - timedelta(days=STATEMENT_DAYS - 1), to=today)
 
 
 @page("players", Right.SEE_PLAYERS)
@@ -47,7 +59,7 @@ def suggestions_page(visit: Visit) -> Context:
 @page(PLAYER, Right.SEE_WALLET)
 def player_page(visit: Visit, player: int) -> Context | HttpResponse:
     who: dict[str, Any] = {"actor": visit.actor, "player": player}
-    search = PeriodSearch(visit)
+    search = StatementSearch(visit)
     context = {
         "player": players.see_player(**who),
         "debts": debts_of(**who),

@@ -48,7 +48,10 @@ class PeriodSearch(Search):
         since, until = self.filters.get("since"), self.filters.get("until")
         if since or until:
             return Asked(from_=since or until, to=until or since)
-        return Asked(shift=self.filters.get("shift"))
+        return Asked(shift=self.filters["shift"]) if "shift" in self.filters else self.usual()
+
+    def usual(self) -> Asked:
+        return Asked()
 
 
 def send(file: Download) -> HttpResponse:
@@ -90,7 +93,7 @@ def entries_page(visit: Visit) -> Context:
     visit.look_up(entry.player for entry in found.results)
     about: dict[str, Any] = {
         "table": search.table,
-        "member": search.dealer,
+        "member": search.dealer or search.cashier,
         "player": search.player,
     }
     return {

@@ -17,9 +17,12 @@ from casino.console.visit import Context, Visit
 from casino.pit import shifts
 from casino.refusals import NotFound
 from casino.reports.signing import Signer, shift_reports, sign_reports
+from casino.reports.stream import REPORTS
 from casino.shifts import calendar
 from casino.shifts.schedule import Schedule
+from casino.shifts.stream import FLOOR
 from casino.staff.access import MANAGER, Actor, Right
+from casino.tables.parts import tables_behind
 
 
 def _schedule(actor: Actor) -> Schedule | None:
@@ -28,7 +31,11 @@ def _schedule(actor: Actor) -> Schedule | None:
     return None
 
 
-@page("shifts", Right.SEE_SHIFTS, follows=events_in)
+def _changes() -> str:
+    return f"{events_in(FLOOR.id(), REPORTS.id())}-{tables_behind().count()}"
+
+
+@page("shifts", Right.SEE_SHIFTS, follows=_changes)
 def shifts_page(visit: Visit) -> Context:
     actor = visit.actor
     listed = Search(visit).listed(shifts.search_shifts(actor=actor), shifts.shift_views)

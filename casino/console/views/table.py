@@ -19,6 +19,7 @@ from casino.tables.round_view import RoundView, find_record, see_round
 from casino.tables.state import TABLE
 from casino.tables.table_view import see_table, table_view
 from games.game import LIMITS
+from games.roads import ROWS
 from ledger.database import snapshot
 from ledger.reading import read_stream
 
@@ -95,5 +96,8 @@ def _roads(visit: Visit, table: int) -> list[Context]:
     for name, columns in ROAD_COLUMNS.items():
         cells = getattr(roads, name)
         first = max([0, *(cell.column + 1 - columns for cell in cells)])
-        drawn.append({"name": name, "cells": cells, "first": first, "columns": columns})
+        grid = "".join(f"M{line} 0V{ROWS}M0 {line}H{columns}" for line in range(1, columns))
+        drawn.append(
+            {"name": name, "cells": cells, "first": first, "columns": columns, "grid": grid}
+        )
     return drawn

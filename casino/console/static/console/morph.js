@@ -23,6 +23,7 @@ function morph(node, fresh) {
     node.nodeValue = fresh.nodeValue;
     return;
   }
+  if (node.matches(".htmx-request")) fresh.classList.add("htmx-request");
   for (const name of node.getAttributeNames()) {
     if (name !== "open" && !fresh.hasAttribute(name)) node.removeAttribute(name);
   }

@@ -1,0 +1,48 @@
+import pytest
+from axes.models import AccessAttempt
+
+from tests.casino.console.visiting import Visitor
+
+PASSWORD = "nine over eight"
+
+
+@pytest.fixture
+def cashier(floor):
+    floor.manager.put(f"/staff/{floor.cashier.id}/login", username="cage", password=PASSWORD)
+    return floor.cashier
+
+
+def test_logging_in_leads_to_the_page_that_was_wanted_if_it_is_ours(cashier):
+    for wanted, led_to in (("/slips", "/slips"), ("//example.com", "/"), ("slips", "/")):
+        reply = Visitor().log_in(" CAGE ", PASSWORD, f"/login?next={wanted}")
+        assert reply.response["Location"] == led_to
+
+
+def test_five_failures_lock_the_account_until_a_manager_sets_a_password(floor, cashier):
+    errors = [Visitor().log_in("Cage", "a guess").errors["form"] for _ in range(5)]
+    assert errors[:4] == ["The username or the password is wrong."] * 4
+    assert errors[4].startswith("Too many failures. Wait 15 minutes")
+    assert Visitor().log_in("cage", PASSWORD).errors["form"] == errors[4]
+    Visitor(floor.manager).do(f"/staff/{cashier.id}/login", password="another one now")
+    assert Visitor().log_in("cage", "another one now").status == 302
+
+
+def test_a_session_ends_with_logging_out_or_with_the_member(floor, cashier):
+    leaves, stays = Visitor(), Visitor()
+    for visitor in (leaves, stays):
+        visitor.log_in("cage", PASSWORD)
+    leaves.send(leaves.see("/").forms["/logout"])
+    assert (leaves.get("/").status, stays.get("/").status) == (302, 200)
+    floor.manager.patch(f"/staff/{cashier.id}", active=False)
+    assert stays.get("/").status == 302
+    assert Visitor().log_in("cage", PASSWORD).errors
+
+
+def test_changing_a_password_takes_the_present_one(cashier):
+    visitor = Visitor()
+    visitor.log_in("cage", PASSWORD)
+    assert "present" in visitor.try_to("/password", present="a guess", password="x").errors
+    assert AccessAttempt.objects.get(username="cage").failures_since_start == 1
+    visitor.do("/password", present=PASSWORD, password="another one now")
+    assert visitor.get("/").status == 302
+    assert visitor.log_in("cage", "another one now").status == 302
