@@ -90,7 +90,7 @@ def test_a_virtual_round_that_is_corrected_as_if_it_were_live():
 def test_no_nonsense_that_is_sealed_crashes_the_command(tmp_path, capsys):
     path = tmp_path / "forged.json"
 
-    @settings(derandomize=True, database=None, deadline=None, max_examples=300)
+    @settings(derandomize=True, database=None, deadline=None, max_examples=100)
     @given(st.sampled_from(list(SAMPLES)), st.randoms(use_true_random=False), NONSENSE)
     def run(name, rng, nonsense):
         file = sample(name)

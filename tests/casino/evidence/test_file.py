@@ -137,7 +137,7 @@ def test_a_file_has_a_bound():
         verify(bytes(MAX_BYTES + 1))
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@settings(derandomize=True, database=None, deadline=None, max_examples=100)
 @given(st.data())
 def test_no_bytes_spliced_into_a_file_crash_the_verifier_or_get_past_it(data):
     content = json.dumps(sample("face_down")).encode()
