@@ -1,5 +1,6 @@
 """Settle how the cards are written: their scale, and how they fall to the two hands."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import product
@@ -18,6 +19,7 @@ _ORDERS = {
     "hands": "hand by hand",
     "pairs": "as two cards each and then the third cards",
 }
+_AS_DEALT = re.compile(r"deal(ing)?[\W_]*(order|seq)|sequence|(as|order)[\W_]*dealt", re.I)
 
 
 class Survey:
@@ -56,8 +58,13 @@ class Survey:
 
 
 def settle_arrangement(
-    judge: Judge, survey: Survey, rows: Callable[[], Iterable[list[str]]], options: Options
+    judge: Judge,
+    survey: Survey,
+    rows: Callable[[], Iterable[list[str]]],
+    options: Options,
+    name: str,
 ) -> tuple[Arrangement, str]:
+    """`name` is that of the cards' column, which may say that they are as dealt."""
     if survey.sided:
         return Arrangement(), "Player's and Banker's cards"
     firsts = [options.first] if options.first else get_args(Side)
@@ -69,10 +76,11 @@ def settle_arrangement(
     ]
     padded = any(entry is None for entries in survey.lists for entry in entries)
     doubtful = {each.order for each in candidates if each.slots == "fixed"}
+    usual_orders = ["dealing"] if _AS_DEALT.search(name) else ["dealing", "hands"]
 
     def is_usual(each: Arrangement) -> bool:
         closes_up = padded and each.slots == "packed" and each.order in doubtful
-        return each.first == "player" and each.order != "pairs" and not closes_up
+        return each.first == "player" and each.order in usual_orders and not closes_up
 
     judges = {
         each: replace(judge, reader=replace(judge.reader, arrangement=each)) for each in candidates

@@ -2,12 +2,14 @@
 
 from decimal import Decimal
 from functools import lru_cache
+from itertools import zip_longest
 
 from msgspec import Struct
 
 from casino.checklog.amounts import places_of, read_amount, spell_amount
 from casino.checklog.coups import net_win, odds_on
 from casino.checklog.findings import Fault, quote
+from casino.checklog.formats.source import NEXT_BET
 from casino.checklog.hands import Hands
 from casino.checklog.layout import Layout
 from casino.checklog.options import Mark, Payouts
@@ -21,6 +23,8 @@ MEANINGS = {
     "return": "all that came back, stake included",
     "winnings": "winnings alone, where a loss is 0",
 }
+
+Mispay = tuple[Decimal, str]  # how much too much was paid, and a sentence that says so
 
 
 class Uncheckable(Exception):
@@ -55,11 +59,14 @@ class Cashier:
         self._bets = lru_cache(maxsize=4096)(self._read)
         self._odds: dict[tuple[str, int, int, int, int], Odds] = {}
 
-    def mispay(
-        self, cells: list[str], hands: Hands, totals: tuple[int, int]
-    ) -> tuple[Decimal, str] | None:
-        """How much too much was paid, and a sentence that says so."""
-        bets = self._bets(*[cells[at] for at in self._columns])
+    def mispays(self, cells: list[str], hands: Hands, totals: tuple[int, int]) -> list[Mispay]:
+        texts = [cells[at] for at in self._columns]
+        each = [texts]
+        if NEXT_BET in texts[0]:
+            each = [*map(list, zip_longest(*[t.split(NEXT_BET) for t in texts], fillvalue=""))]
+        return [found for bet in each if (found := self._mispay(self._bets(*bet), hands, totals))]
+
+    def _mispay(self, bets: Bets, hands: Hands, totals: tuple[int, int]) -> Mispay | None:
         due = 0
         for spot, stake in bets.stakes.items():
             net = net_win(stake, self._odds_on(spot, hands, totals), self.rules.commission_on(spot))

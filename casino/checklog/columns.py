@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from casino.checklog.findings import quote
-from casino.checklog.formats.source import Broken
+from casino.checklog.formats.source import NEXT_BET, Broken
 from casino.checklog.headers import read_header
 from casino.checklog.options import Options, flag
 from casino.checklog.table import Table
@@ -40,7 +40,8 @@ class Columns:
         self.claimed = {at for columns in self.given.values() for at in columns}
 
     def texts(self, at: int) -> list[str]:
-        return [cells[at] for cells in self.sample if not is_nothing(cells[at])]
+        texts = (cells[at].partition(NEXT_BET)[0] for cells in self.sample)
+        return [text for text in texts if not is_nothing(text)]
 
     def mostly(self, at: int, test: Callable[[str], object], *, empty: bool = False) -> bool:
         """Do at least half of a column's cells pass? `empty` is the answer if it has none."""

@@ -5,7 +5,7 @@ from itertools import pairwise, zip_longest
 
 from casino.checklog.formats.source import Row, filled, reach
 from casino.checklog.headers import names_cards, role_of
-from casino.checklog.notation import count_cards
+from casino.checklog.notation import count_coup
 from casino.checklog.words import read_spot, squash
 
 _NUMBER = re.compile(r"\s*[-+]?[\d.,]+\s*")
@@ -15,14 +15,14 @@ def find_header(top: list[Row], named: set[str]) -> Row:
     """`named` are the names that the caller has given columns. With no header, the line is 0."""
     candidates = list(top)
     for (_, upper), (line, lower) in pairwise(top):
-        if any(map(read_spot, upper)) and not any(map(_is_data, upper)):
+        if any(map(read_spot, upper)) and not any(map(is_data, upper)):
             candidates.append((line, _stack(upper, lower)))
     line, names = max(candidates, key=lambda row: merit(row[1], named), default=(0, []))
     first_play = next((at for at, (_, cells) in enumerate(top) if holds_cards(cells)), 0)
     if not merit(names, named):
         # Names in another language: the words just above the first cards.
         line, names = top[first_play - 1] if first_play else (0, [])
-        if any(map(_is_data, names)):
+        if any(map(is_data, names)):
             return 0, []
     if first_play and len(filled(names)) == 1 < len(filled(top[first_play][1])):
         return 0, []  # a title, over columns that have no names
@@ -36,14 +36,14 @@ def find_header(top: list[Row], named: set[str]) -> Row:
 def merit(cells: list[str], named: set[str]) -> int:
     """How much like a header a row is. One of play may have `Banker` or `C1` in it too."""
     known = {squash(cell) for cell in cells if role_of(cell) or squash(cell) in named}
-    data = sum(_is_data(cell) for cell in cells if squash(cell) not in known or len(known) < 4)
+    data = sum(is_data(cell) for cell in cells if squash(cell) not in known or len(known) < 4)
     if data * 2 >= len(known):
         return 0
     return len(known) + len(known & named) + sum(map(names_cards, set(cells)))
 
 
 def holds_cards(cells: list[str]) -> bool:
-    counts = [(count_cards(cell), cell) for cell in cells]
+    counts = [(count_coup(cell), cell) for cell in cells]
     hand = any(count > 1 and cell[-1].isalpha() and not cell.isalpha() for count, cell in counts)
     return hand or sum(count for count, _ in counts) >= 4
 
@@ -56,8 +56,8 @@ def _numbers_its_rows(names: list[str], rows: list[list[str]]) -> bool:
     )
 
 
-def _is_data(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell)) or (count_cards(cell) > 0 and not cell.isalpha())
+def is_data(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell)) or (count_coup(cell) > 0 and not cell.isalpha())
 
 
 def _stack(upper: list[str], lower: list[str]) -> list[str]:

@@ -7,17 +7,18 @@ from casino.checklog.words import SIDES, read_spot, squash
 
 _NTH = {0: "0", 1: "0?1|1st|first|one", 2: "0?2|2nd|second|two", 3: "0?3|3rd|third|three"}
 _CARD = "(?:hand)?(?:cards?|c|牌)?"
-_ID = "(?:id|uuid|guid|ref|code|key)"
+_ID = "(?:u?u?id|guid|ref|reference|code|key)"
 _NUMBER = "(?:no|nr|num|number|idx|index)?"
 
 # What may stand beside a side's name, best first.
 _OF_A_SIDE = [
-    ("hand", "(?:final)?(?:hands?|cards?|handcards|ranks|手?牌|karten|cartes|cartas|poker)"),
-    ("hand", "(?:initial|starting)(?:hand|cards)|card(?:values|ranks|list)|values|"),
+    ("hand", "(?:final)?(?:hands?|cards?|handcards|ranks|手?牌|karten|cartes|cartas|poker|h)"),
+    ("hand", "(?:initial|starting|firsttwo)(?:hand|cards)?|card(?:values|ranks|list)|values|"),
     *((f"card {n}", f"{_CARD}(?:{nth}){_CARD}(?:rank|face)?") for n, nth in _NTH.items()),
     *((f"card {n}", f"{_CARD}(?:{nth}){_CARD}(?:value|val|points?)") for n, nth in _NTH.items()),
     *((f"suit {n}", f"{_CARD}(?:{nth}){_CARD}suit|suit(?:{nth})") for n, nth in _NTH.items()),
-    ("card 3", "(?:draw|drawn|hit|extra)card|[补補]牌"),
+    *((f"card {n}", f"card{letter}") for n, letter in enumerate("abc", start=1)),
+    ("card 3", "(?:draw|drawn|hit|extra)(?:card)?|[补補]牌"),
     ("total", "final(?:total|score|points?|value|sum)|(?:total|score|points?|value|sum)final"),
     ("total", "(?:hand)?(?:total|tot|score|points?|pts?|value|val|sum)|[点點][数數]?|punkte|t"),
     ("total", "totalpoints|result|final"),
@@ -35,9 +36,9 @@ _ALONE = [
     ("tie won", "(?:is)?tie(?:wins?|game)?"),
     ("tie stake", "tie(?:bet|stake|wager)(?:amount)?|beton?tie"),
     ("round", f"(?:round|game|hand|coup|deal|gameround){_ID}|局[号號]|gid"),
-    ("round", f"(?:round|game){_NUMBER}|runde"),
+    ("round", f"(?:round|rnd|game){_NUMBER}|runde|ronda"),
     ("hand number", f"(?:hand|coup|deal){_NUMBER}|no|nr|局[数數]?"),
-    ("round", f"{_ID}"),
+    ("round", f"(?:txn?|transaction|record|result)?{_ID}"),
     ("place", "(?:hand|round|coup|game)(?:no|number)?(?:in|of)shoe|shoe(?:hand|round|pos).*|seq"),
     ("shoe", f"(?:shoe|boot|sabot)(?:{_ID}|{_NUMBER})|靴[号號]?"),
     ("table", f"(?:table|room|desk)(?:{_ID}|{_NUMBER}|name)|[桌台][号號]?"),
@@ -47,9 +48,12 @@ _ALONE = [
     ("seat", "player(?:id|name)"),
     ("bet", "(?:bet|wager)(?:on|type|side|spot|choice|placed|selection|area|target)|spot"),
     ("stake", "stakes?(?:amount)?|(?:bet|wager)(?:amount|amt|size|value)|amount(?:bet|wagered)?"),
-    ("stake", "wagered|staked|(?:下注|投注)?金[额額]|einsatz|mise"),
-    ("bet", "bet|wager|side|on|selection|下注|投注"),
-    ("payout", "pay(?:out|off|ment)s?(?:amount)?|(?:amount)?paid(?:out)?|派彩|auszahlung"),
+    ("stake", "wagered|staked|amt|monto|importe|(?:下注|投注)?金[额額]|einsatz|mise"),
+    ("bet", "bet|wager|side|on|selection|choice|下注|投注|wette|pari|apuesta"),
+    (
+        "payout",
+        "pay(?:out|off|ment)s?(?:amount)?|(?:amount)?paid(?:out)?|派彩|auszahlung|pago|gain",
+    ),
     ("payout", "net(?:win|result|payout|profit|amount)?|profit(?:loss)?|pn?l|winloss|[输輸][赢贏]"),
     ("payout", "(?:total)?return(?:ed|s)?|winnings|win(?:amount)?|(?:amount)?won"),
 ]
@@ -64,10 +68,14 @@ def read_header(text: str) -> tuple[str, int] | None:
         return None
     # A nested JSON key is tried whole, and then without what it lies in.
     outer, _, inner = text.partition(".")
+    if squash(outer) == "result" and names_cards(inner):
+        return read_header(inner)
     for name in (squash(text), squash(_UNIT.sub("", text))):
         if name and (role := _role(name)):
             return role
     nested = inner and not read_spot(outer) and (role := read_header(inner))
+    if squash(outer) in ("bets", "wagers"):
+        return read_header(f"bet.{inner}")
     anothers_id = squash(inner) == "id" and squash(outer) not in ("data", "result")
     if not nested or not role or anothers_id:
         return None

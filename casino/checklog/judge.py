@@ -23,7 +23,7 @@ class Verdict(Struct):
     checked: bool = True
     hands: Hands | None = None
     winner: str | None = None  # by the cards, if they were rightly drawn
-    overpaid: Decimal | None = None
+    overpaid: list[Decimal] = []
 
 
 def code_of(text: str) -> str:
@@ -68,8 +68,8 @@ class Judge:
         if named is not None and named != verdict.winner:
             verdict.faults.append(_wrong_winner(named, hands, real))
         try:
-            if self.cashier and (mispay := self.cashier.mispay(cells, hands, real)):
-                verdict.overpaid, detail = mispay
+            for over, detail in self.cashier.mispays(cells, hands, real) if self.cashier else ():
+                verdict.overpaid.append(over)
                 verdict.faults.append((Kind.WRONG_PAYOUT, f"{_result(*real)}. {detail}"))
         except Uncheckable:
             verdict.checked = False

@@ -50,6 +50,8 @@ def find_layout(columns: Columns) -> Layout:
     payout = (
         columns.claim("payout", "result", holding=is_amount, option="payout") if stakes else None
     )
+    if payout is None:  # a bet or a stake is then of no use, and is listed as not checked
+        columns.claimed -= {bet, *stakes.values()}
     if winner is None and "winner" not in columns.given:
         winner = _coded_winner(columns)
     return Layout(
@@ -85,7 +87,7 @@ def describe_layout(layout: Layout, columns: Columns) -> list[str]:
         for job, found in jobs.items()
         if (used := [at for at in found if at is not None])
     ]
-    if not layout.has_bets and (layout.stakes or columns.named("payout")):
+    if not layout.has_bets and (layout.stakes or columns.named("payout", "stake")):
         words.append("No payouts: checking them takes a column each for bet, stake and payout.")
     return words
 
@@ -104,7 +106,7 @@ def _winner(columns: Columns) -> int | None:
         return named
     others = [
         at
-        for at in columns.named("", "payout")
+        for at in columns.named("", "payout", f"{PLAYER} total", f"{BANKER} total")
         if columns.mostly(at, read_winner)
         and not _NOT_THIS_RESULT.search(squash(columns.names[at]))
     ]

@@ -35,6 +35,10 @@ _SEPARATORS = (",", ";", "|", "/", "+", "，", "、", "\n", "\t", " ", "-")
 _NO_CARD = NOTHING | {"-1", "-1.0", "x", "xx"}
 _LABEL = re.compile(rf"(?<![a-z])(?:({SIDES[PLAYER]})|{SIDES[BANKER]})['\"]?\s*[:=：(\[]", re.I)
 _GLUED = re.compile("(?!10$)[0-9ATJQK]{2,12}", re.I)
+_DATE = re.compile(
+    r"\d{4}-\d\d-\d\d( 00:00:00)?|\d\d?[/.]\d\d?[/.]\d{4}"
+    r"|\d\d?[-. ]+(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d\d)?"
+)
 _BETWEEN_HANDS = ("|", ";", "/", "#", " vs ", " v ", "],", " - ", ":", ",", " ")
 
 
@@ -50,6 +54,8 @@ Entries = list[Face | None]  # None where the log says that there is no card
 @lru_cache(maxsize=8192)
 def read_entries(text: str) -> Sequence[Face | None]:
     entries = try_entries(text)
+    if _DATE.fullmatch(text.strip()):
+        raise Fault(f"{quote(text)} is a date. A spreadsheet makes one of cards such as 5-2.")
     if entries is None:
         raise Fault(f"{quote(text)} cannot be read as cards.")
     return entries

@@ -12,7 +12,7 @@ from casino.checklog.bets import MEANINGS, Cashier
 from casino.checklog.columns import SAMPLE, Columns, names_given
 from casino.checklog.evidence import choose
 from casino.checklog.findings import quote
-from casino.checklog.formats.source import Broken, Source
+from casino.checklog.formats.source import NEXT_BET, Broken, Source
 from casino.checklog.hands import Arrangement, HandReader
 from casino.checklog.judge import Judge, code_of
 from casino.checklog.layout import Layout, describe_layout, find_layout
@@ -53,7 +53,8 @@ def settle_reading(sources: list[Source], options: Options, rules: Rules) -> Rea
     judge = Judge(
         replace(layout, winner=None) if coded else layout, reader, _sums(layout, columns), {}
     )
-    arrangement, of_cards = settle_arrangement(judge, survey, lambda: _rows(table), options)
+    name = columns.names[layout.cards.all[0]]
+    arrangement, of_cards = settle_arrangement(judge, survey, lambda: _rows(table), options, name)
     judge = replace(judge, layout=layout, reader=replace(reader, arrangement=arrangement))
 
     numbering, of_ids = settle_numbering(columns, layout)
@@ -149,7 +150,8 @@ def _cashier(judge: Judge, table: Table, options: Options, rules: Rules) -> Cash
     def with_bets() -> Iterator[list[str]]:
         return (cells for cells in _rows(table) if cells[money[-1]].strip())
 
-    sample = [[cells[at] for at in money] for cells in islice(with_bets(), SAMPLE)]
+    rows = islice(with_bets(), SAMPLE)
+    sample = [[cells[at].partition(NEXT_BET)[0] for at in money] for cells in rows]
     mark = options.decimal or settle_mark([text for texts in sample for text in texts])
     amounts = [[read_amount(text, mark) for text in texts] for texts in sample]
     # One stray fraction is a fault in its row, and no reason to reckon the others in cents.

@@ -65,9 +65,9 @@ class Result:
                 self.clean += 1
             else:
                 self.unchecked += 1
-            if verdict.overpaid:
-                self.overpaid += max(verdict.overpaid, Decimal())
-                self.underpaid -= min(verdict.overpaid, Decimal())
+            for over in verdict.overpaid:
+                self.overpaid += max(over, Decimal())
+                self.underpaid -= min(over, Decimal())
         self.kinds.update([kind for _, kind, _ in findings])
         self.history.add_findings(findings)
 

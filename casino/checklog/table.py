@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import islice
 
 from casino.checklog.formats.source import Broken, Row, Source, filled, reach
-from casino.checklog.header_row import find_header, holds_cards
+from casino.checklog.header_row import find_header, holds_cards, is_data
 from casino.checklog.words import read_winner, squash
 
 SEARCHED = 100  # rows, for the header
@@ -14,6 +14,10 @@ _TOTALS = re.compile(
     r"\W*((grand|sub|shoe|table|page)\W*(\d+\W*)?)?"
     r"(totals?|totaux|totale|summe|gesamt|sum|summary|average|[合总總小][计計]|итого)\b",
     re.I,
+)
+_TOTAL_LABELS = frozenset(("Total", "Total:", "Totals", "TOTAL", "TOTALS", "total"))  # in any cell
+_TALLY = re.compile(  # such as `Banker wins, 28`
+    r"((banker|player|tie|hand|round|coup|game|natural|pair)s?\b[a-z :=]*\d[-\d.,%() /|]*)+", re.I
 )
 _NEW_SHOE = re.compile(
     r"(?<!end of )\bshoe[\s:#]*(?:(?:no|number|id)\b[\s.:#]*)?([a-z]{0,3}-?\d+)\b(?![-/.]\d)"
@@ -64,9 +68,8 @@ class Table:
             # Nearly every row is full, and starts with a number, a card or a code.
             first = next(filter(None, cells), " ")
             full = len(cells) == width and cells.count("") * 2 < width and line > self.header_line
-            if full and not (
-                notes or places or _WORDS_FIRST.match(first) or first.lower() in names
-            ):
+            worded = _WORDS_FIRST.match(first) or first.lower() in names
+            if full and not (notes or places or worded) and _TOTAL_LABELS.isdisjoint(cells):
                 yield line, cells, shoe
                 continue
             if not filled(cells) and not isinstance(cells, Broken):
@@ -82,7 +85,7 @@ class Table:
             if kind is not Line.ASIDE:
                 self.skipped += len(notes)
                 notes.clear()
-            if kind is Line.HEADER and line != self.header_line:
+            if kind is Line.HEADER and line > self.header_line:
                 places = self._places(cells)
             elif kind is Line.NEW_SHOE and (mark := _NEW_SHOE.search(" ".join(filled(cells)))):
                 self.announced += 1
@@ -97,13 +100,16 @@ class Table:
             return Line.HEADER
         if _TOTALS.match(texts[0]):
             return Line.ASIDE
+        summed = not _TOTAL_LABELS.isdisjoint(texts) or _TALLY.fullmatch(" ".join(texts)[:200])
+        if summed and line > self.header_line and not holds_cards(cells):
+            return Line.NOTE
         sparse = len(texts) <= max(1, min(3, self.width // 3))
         announces = len(texts) <= 6 and _NEW_SHOE.search(" ".join(texts))
         under_header = line == self.header_line + 1 or "---" in texts[0]
         aside = (
             line < self.header_line
             or texts in self._above
-            or (texts[0][0] == "#" and len(texts) < self.width - 1)
+            or (re.match(r"#(?!\d+$)", texts[0]) and len(texts) < self.width - 1)
             or (under_header and all(map(_RULE_OR_UNIT.fullmatch, texts)))
         )
         if not (sparse or announces or aside) or holds_cards(cells):
@@ -111,11 +117,11 @@ class Table:
         if announces or aside:
             return Line.NEW_SHOE if announces else Line.ASIDE
         # A hand that lacks its cards may have no more than an id, or a winner.
-        bare = re.fullmatch(r"[\w-]*\d", cells[0].strip()) or any(map(read_winner, texts))
+        bare = re.fullmatch(r"#?[\w-]*\d", cells[0].strip()) or any(map(read_winner, texts))
         return Line.PLAY if bare else Line.NOTE
 
     def _is_header(self, texts: list[str]) -> bool:
-        if any(text.isdigit() for text in texts if text not in self.names):
+        if any(is_data(text) for text in texts if text not in self.names):
             return False
         keys = set(map(squash, texts)) - {""}
         return len(keys.intersection(self._keys)) > max(len(keys) / 2, min(1, self.width - 1))

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines: find the records that are hands, and lay them out flat as rows."""
+"""JSON and JSON Lines, as rows that know their lines."""
 
 import json
 import re
@@ -8,18 +8,15 @@ from itertools import islice
 from typing import Any
 
 from casino.checklog.findings import quote
+from casino.checklog.formats.flattening import Flat, cell_of, find_hands, table_of
 from casino.checklog.formats.source import MAX_COLUMNS, MAX_JSON, Broken, Row, Source, too_large
 from casino.checklog.formats.text import Text
-from casino.checklog.headers import names_cards, role_of
-from casino.checklog.notation import count_coup
 from casino.refusals import Invalid
 
 DEEPEST = 20
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[{}\[\]\n]')
 REMARK = re.compile(r"^[ \t]*(#|//|```).*", re.M)  # no line of JSON starts so
-_RANK_KEYS = ("code", "rank", "face", "r", "number", "value", "card")
 
-Flat = dict[str, str]
 Record = tuple[int, Flat | Broken]
 
 
@@ -37,12 +34,15 @@ def read_records(text: Text) -> Source:
     values, list_lines = _parse(REMARK.sub("", content))
     if list_lines and all(isinstance(row, list) for row in values[0]) and len(values) == 1:
         rows = [
-            (line, [_cell(value) for value in row[:MAX_COLUMNS]])
+            (line, [cell_of(value) for value in row[:MAX_COLUMNS]])
             for line, row in zip(list_lines, values[0], strict=True)
         ]
         if not any(isinstance(value, dict) for row in values[0] for value in row):
             return Source(words, lambda: iter(rows), shares_lines=len(set(list_lines)) < len(rows))
-    records = list(_hands(values, {}, ""))
+    if len(values) == 1 and (table := table_of(values[0])):
+        rows = [(values[0].line, [*map(cell_of, row[:MAX_COLUMNS])]) for row in table]
+        return Source(words, lambda: iter(rows), shares_lines=True)
+    records = list(find_hands(values, {}, ""))
     return _as_source(words, lambda: iter(records))
 
 
@@ -58,7 +58,7 @@ def _json_lines(text: Text) -> Iterator[Record]:
         if not line.strip() or REMARK.match(line):
             continue
         try:
-            hands = list(_hands(json.loads(line.rstrip().rstrip(",")), {}, ""))
+            hands = list(find_hands(json.loads(line.rstrip().rstrip(",")), {}, ""))
         except (ValueError, RecursionError):
             hands = []
         if not hands:
@@ -104,82 +104,6 @@ def _parse(content: str) -> tuple[list[Any], list[int]]:
     return values, list_lines if isinstance(values[0], list) else []
 
 
-def _hands(node: Any, inherited: Flat, within: str) -> Iterator[tuple[int, Flat]]:
-    """The outermost objects that have cards. Those inside a shoe or table are told which."""
-    if isinstance(node, list):
-        for each in node:
-            yield from _hands(each, inherited, within)
-    elif isinstance(node, dict):
-        nested = {key: value for key, value in node.items() if _holds_objects(value)}
-        flat = _flatten(node, "")
-        by_id = len(nested) == len(node) and all(map(_is_id, nested))
-        if nested and (by_id or not _names_its_cards(flat)):
-            marks = inherited | _marks(flat, within)
-            inner = [hand for key, value in nested.items() for hand in _hands(value, marks, key)]
-            # Those without cards are hands too, if they are shaped like the ones with.
-            keys = {key for _, hand in inner if _has_cards(hand) for key in hand} - marks.keys()
-            if keys:
-                yield from (hand for hand in inner if not keys.isdisjoint(hand[1]))
-                return
-        yield getattr(node, "line", 0), inherited | flat
-
-
-def _is_id(key: str) -> bool:
-    return any(map(str.isdigit, key)) and not names_cards(key)
-
-
-def _names_its_cards(flat: Flat) -> bool:
-    return any(names_cards(key) and count_coup(text) for key, text in flat.items())
-
-
-def _has_cards(flat: Flat) -> bool:
-    return _names_its_cards(flat) or any(count_coup(text) >= 4 for text in flat.values())
-
-
-def _marks(flat: Flat, within: str) -> Flat:
-    marks = {}
-    for key, value in flat.items():
-        for role in (role_of(key), role_of(f"{within.removesuffix('s')} {key}")):
-            if role in ("shoe", "table"):
-                marks[role] = value
-    return marks
-
-
-def _holds_objects(value: Any) -> bool:
-    return isinstance(value, dict) or (isinstance(value, list) and any(map(_holds_objects, value)))
-
-
-def _flatten(record: dict[str, Any], prefix: str) -> Flat:
-    flat: Flat = {}
-    for key, value in islice(record.items(), MAX_COLUMNS):
-        if isinstance(value, dict) and not _is_card(value):
-            flat |= _flatten(value, f"{prefix}{key}.")
-        else:
-            flat[prefix + key] = _cell(value)
-    return flat
-
-
-def _is_card(value: dict[str, Any]) -> bool:
-    keys = {key.lower() for key in value}
-    return "cards" not in keys and not keys.isdisjoint(("suit", "rank"))
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, list):
-        hands = len(value) == 2 and all(isinstance(each, list) for each in value)
-        return ("|" if hands else ",").join(map(_cell, value))
-    if isinstance(value, dict):
-        fields = {key.lower(): each for key, each in value.items()}
-        key = next((key for key in _RANK_KEYS if key in fields), None)
-        if key is None:
-            return "{...}"
-        suit = fields.get("suit", fields.get("s"))
-        named = key != "code" and isinstance(suit, str) and not suit.isdigit()
-        return f"{_cell(fields[key])} {suit}" if named else _cell(fields[key])
-    # JSON can spell half a character, which nothing could print or store.
-    return "" if value is None else str(value).encode(errors="replace").decode()
-
-
 def _as_source(words: str, records: Callable[[], Iterator[Record]]) -> Source:
     keys: dict[str, None] = {}
     shares_lines, before = False, 0
@@ -190,7 +114,7 @@ def _as_source(words: str, records: Callable[[], Iterator[Record]]) -> Source:
     header = list(keys)[:MAX_COLUMNS]
 
     def rows() -> Iterator[Row]:
-        yield 0, [_cell(key) for key in header]
+        yield 0, [cell_of(key) for key in header]
         for line, record in records():
             if isinstance(record, Broken):
                 yield line, record

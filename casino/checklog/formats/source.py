@@ -14,6 +14,8 @@ MAX_WORKBOOK_PART = 32 * MEGABYTE  # what is not a sheet is held in memory
 MAX_LINE = MEGABYTE
 MAX_COLUMNS = 500
 
+NEXT_BET = "\x1e"  # within a cell, where a JSON hand has a list of bets
+
 Row = tuple[int, list[str]]  # its line, and its cells
 
 

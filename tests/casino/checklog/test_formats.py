@@ -92,6 +92,35 @@ def test_what_wraps_the_hands_in_json_is_not_taken_for_one(check, wrapping, hand
     assert (report["rows"], report["clean"]) == (2, 2)
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        {"columns": ROWS[0], "index": [0, 1, 2, 3], "data": [ROWS[1]] * 3 + [ROWS[2]]},
+        {name: [right] * 3 + [wrong] for name, right, wrong in zip(*ROWS, strict=True)},
+        {n: {"0": a, "1": a, "2": a, "3": b} for n, a, b in zip(*ROWS, strict=True)},
+    ],
+)
+def test_a_data_frame_may_be_saved_by_column_or_with_its_header_apart(check, frame):
+    report = check(json.dumps(frame))
+    assert (report["found"], report["rows"]) == ([(1, "wrong_winner")], 4)
+    assert report["details"][0].startswith("Record 4: ")
+
+
+def test_each_bet_in_a_list_is_checked_so_that_one_cannot_hide_another(check):
+    bets = [{"on": "player", "stake": 100, "net": 130}, {"on": "tie", "stake": 10, "net": -40}]
+    hands = [{"player": "9 K", "banker": "5 2", "bets": each} for each in (bets, [])]
+    report = check("\n".join(map(json.dumps, hands)), payouts="net")
+    assert (report["found"], report["clean"]) == ([(1, "wrong_payout")] * 2, 1)
+    assert report["mispaid"] == {"overpaid": "30", "underpaid": "30"}
+
+
+@pytest.mark.parametrize("date", ["2-May", "05/02/2026", "2026-05-02"])
+def test_cards_that_a_spreadsheet_took_for_a_date_are_named_as_that(check, date):
+    report = check(f"player,banker\n9-K,5-2\n9-K,{date}\n9-K,5-2")
+    assert report["found"] == [(3, "unreadable")]
+    assert "is a date" in report["details"][0]
+
+
 def test_a_spoilt_line_of_json_lines_is_one_unreadable_row(check):
     good = '{"player": [9, 13], "banker": [5, 2]}'
     report = check(f'{good}\n{good[:20]}\n\n{good}\n{{"id": 4}}')
