@@ -10,8 +10,8 @@ VOID = "void"
 SIDES = {
     PLAYER: "player|plyr|ply|punter|punto|joueur|jugador|jogador|spieler|игрок|[闲閒閑]家?"
     "|플레이어|プレイヤー|p",
-    BANKER: "banker|bnkr|bnk|bkr|banco|banca|banquier|banque|bankier|bank|dealer|банкир|[庄莊]家?|뱅커"
-    "|バンカー|b",
+    BANKER: "banker|bnkr|bnk|bkr|banco|banca|banquier|banque|bankier|bank|dealer|банкир|[庄莊]家?"
+    "|뱅커|バンカー|b",
 }
 _TIE = "tied?|draw|push|standoff|egalite|empate|unentschieden|ничья|和局?|타이|タイ|t"
 _WINS = "s?(?:hand|bet)?(?:wins?|won|winner|game|[赢贏胜勝])?"
