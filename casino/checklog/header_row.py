@@ -5,7 +5,7 @@ from itertools import pairwise, zip_longest
 
 from casino.checklog.formats.source import Row, filled, reach
 from casino.checklog.headers import names_cards, role_of
-from casino.checklog.notation import count_coup
+from casino.checklog.notation import count_cards, count_coup
 from casino.checklog.words import read_spot, squash
 
 _NUMBER = re.compile(r"\s*[-+]?[\d.,]+\s*")
@@ -43,7 +43,7 @@ def merit(cells: list[str], named: set[str]) -> int:
 
 
 def holds_cards(cells: list[str]) -> bool:
-    counts = [(count_coup(cell), cell) for cell in cells]
+    counts = [(_count(cell), cell) for cell in cells]
     hand = any(count > 1 and cell[-1].isalpha() and not cell.isalpha() for count, cell in counts)
     return hand or sum(count for count, _ in counts) >= 4
 
@@ -57,7 +57,12 @@ def _numbers_its_rows(names: list[str], rows: list[list[str]]) -> bool:
 
 
 def is_data(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell)) or (count_coup(cell) > 0 and not cell.isalpha())
+    return bool(_NUMBER.fullmatch(cell)) or (_count(cell) > 0 and not cell.isalpha())
+
+
+def _count(cell: str) -> int:
+    """Of two hands only if there is a whole coup, since half of `Dealt at` reads as cards."""
+    return coup if (coup := count_coup(cell)) >= 4 else count_cards(cell)
 
 
 def _stack(upper: list[str], lower: list[str]) -> list[str]:

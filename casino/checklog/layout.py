@@ -121,6 +121,8 @@ def _coded_winner(columns: Columns) -> int | None:
     """A column that says it is the winner is checked as that, even if it is in code."""
     few = [at for at in columns.named("result") if len(set(columns.texts(at))) <= 4]
     coded = [at for at in few if columns.mostly(at, _total) and not columns.named("stake", "bet")]
+    # A column that names one side is of winners, whatever it calls the other.
+    coded += [at for at in few if {PLAYER, BANKER} & {*map(read_winner, set(columns.texts(at)))}]
     at = next(iter(columns.named("winner") + coded), None)
     if at is not None:
         columns.claimed.add(at)

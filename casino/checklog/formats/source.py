@@ -11,6 +11,7 @@ MAX_UPLOAD = 32 * MEGABYTE  # someone is waiting, and a web worker with them
 MAX_JSON = 32 * MEGABYTE  # one document is held in memory, as JSON Lines is not
 MAX_UNPACKED = 256 * MEGABYTE
 MAX_WORKBOOK_PART = 32 * MEGABYTE  # what is not a sheet is held in memory
+MAX_SHEET_ROW = 4 * MEGABYTE
 MAX_LINE = MEGABYTE
 MAX_COLUMNS = 500
 

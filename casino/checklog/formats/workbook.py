@@ -1,5 +1,6 @@
 """XLSX, read as a stream: one far-off cell must not cost a grid of billions."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,8 +13,10 @@ from openpyxl import load_workbook
 from casino.checklog.findings import quote
 from casino.checklog.formats.source import (
     MAX_COLUMNS,
+    MAX_SHEET_ROW,
     MAX_UNPACKED,
     MAX_WORKBOOK_PART,
+    MEGABYTE,
     Row,
     Source,
     too_large,
@@ -21,6 +24,9 @@ from casino.checklog.formats.source import (
 from casino.refusals import Invalid, Refusal
 
 LAST_ROW = 2**20  # of any sheet
+_PAST_THE_END = "it has rows past the end of a sheet"
+_SHEETS = "xl/worksheets/"
+_ROW = re.compile(rb"<(?:\w{1,9}:)?row[\s/>]")
 _ADVICE = "Save the sheet as CSV."
 
 # They are about styles and extensions, which are not read.
@@ -51,14 +57,31 @@ def _check_size(archive: ZipFile) -> None:
     parts = archive.infolist()
     if sum(part.file_size for part in parts) > MAX_UNPACKED:
         raise too_large("The workbook unpacks to", MAX_UNPACKED, _ADVICE)
-    held = sum(part.file_size for part in parts if not part.filename.startswith("xl/worksheets/"))
+    held = sum(part.file_size for part in parts if not part.filename.startswith(_SHEETS))
     if held > MAX_WORKBOOK_PART:
         raise too_large("The workbook's texts and styles unpack to", MAX_WORKBOOK_PART, _ADVICE)
     if "[Content_Types].xml" not in archive.namelist():
         detail = "The file is a zip archive, but not an XLSX workbook. Save it as CSV or XLSX."
         raise Invalid("unknown_format", detail)
-    if archive.testzip():
-        raise ValueError("a part is not what it declares")
+    for part in parts:
+        with archive.open(part) as content:
+            _check_rows(content, is_sheet=part.filename.startswith(_SHEETS))
+
+
+def _check_rows(content: IO[bytes], *, is_sheet: bool) -> None:
+    """The reader holds a whole row, and something of every row, before a limit here could stop it.
+
+    Reading a part to its end also shows that it is what it declares.
+    """
+    rows = since_row = 0
+    while chunk := content.read(MEGABYTE):
+        if is_sheet:
+            found = len(_ROW.findall(chunk))
+            rows, since_row = rows + found, 0 if found else since_row + len(chunk)
+        if since_row > MAX_SHEET_ROW:
+            raise too_large("A row of the workbook unpacks to", MAX_SHEET_ROW, _ADVICE)
+        if rows > LAST_ROW:
+            raise ValueError(_PAST_THE_END)
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
@@ -66,7 +89,7 @@ def _rows(sheet: Any) -> Iterator[Row]:
         sheet.reset_dimensions()  # some programs state them wrongly, and rows would be lost
         for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
             if number > LAST_ROW:
-                raise ValueError("it has rows past the end of a sheet")
+                raise ValueError(_PAST_THE_END)
             if values:
                 yield number, [_cell(value) for value in values[:MAX_COLUMNS]]
 

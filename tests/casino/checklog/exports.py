@@ -225,7 +225,8 @@ EXPORTS = {
         "{id}," + six("suit first", order="c1 c2 c3 c4 c5 c6") + f",{WON}",
     ),
     "six slots in a cell": Export(
-        "id,result,win", '{id},"' + six("dotted", order="p1 b1 p2 b2 p3 b3") + f'",{WON}'
+        "id,Updated At,result,Won",
+        '{id},2026-03-07 21:04:00,"' + six("dotted", order="p1 b1 p2 b2 p3 b3") + f'",{WON}',
     ),
     "third cards apart": Export(
         "Round,Player Hand,Banker Hand,Player 3rd Card,Banker 3rd Card,Winning Hand",

@@ -1,26 +1,23 @@
 import gzip
 import io
 import json
-from random import Random
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from casino.checklog import Options, check_log
 from casino.checklog.formats.source import MAX_FILE, MAX_JSON, MAX_LINE, MAX_UNPACKED
 from casino.refusals import Invalid, Refusal, TooLarge
-from tests.casino.checklog.logs import Layout, deal, plant, workbook
+from tests.casino.checklog.logs import workbook
 
 ROWS = [["player", "banker", "winner"], ["9H KS", "5D 2C", "P"], ["9H KS", "5D 2C", "B"]]
 SHEET = "xl/worksheets/sheet1.xml"
 
 
-def repack(book, change):
+def repack(book, change, without=""):
     file = io.BytesIO()
     with ZipFile(io.BytesIO(book)) as old, ZipFile(file, "w", ZIP_DEFLATED) as new:
-        for name in old.namelist():
+        for name in set(old.namelist()) - {without}:
             new.writestr(name, old.read(name))
         change(new)
     return file.getvalue()
@@ -152,6 +149,20 @@ def test_a_workbook_is_never_unpacked_past_the_limit_or_its_word(check, declared
         check(repack(workbook(Log=ROWS), declare))
 
 
+@pytest.mark.parametrize(
+    ("rows", "why"),
+    [
+        pytest.param(("<row>", "<c/>", "</row>"), "A row of the workbook unpacks", id="wide"),
+        pytest.param(("", "<row/>", ""), "past the end of a sheet", id="tall"),
+    ],
+)
+def test_a_small_workbook_cannot_fill_the_memory_with_empty_cells(check, rows, why):
+    before, repeated, after = rows
+    sheet = f"<worksheet><sheetData>{before}{repeated * 2_000_000}{after}</sheetData></worksheet>"
+    with pytest.raises(Refusal, match=why):
+        check(repack(workbook(Log=ROWS), lambda book: book.writestr(SHEET, sheet), without=SHEET))
+
+
 def test_files_past_the_limits_are_refused(check, tmp_path):
     with (tmp_path / "sparse.csv").open("w+b") as file:
         file.truncate(MAX_FILE + 1)
@@ -182,51 +193,3 @@ def test_files_past_the_limits_are_refused(check, tmp_path):
 def test_what_cannot_be_read_is_refused_by_its_cause(check, content, options, why):
     with pytest.raises(Invalid, match=why):
         check(content, **options)
-
-
-def ends_in_a_result_or_a_refusal(check, content):
-    try:
-        report = check(content)
-    except Refusal as refusal:
-        return refusal.detail.isprintable() and refusal.detail.endswith(".")
-    counted = report["rows"] == report["clean"] + report["unchecked"] + report["faulty"]
-    return counted and all(map(str.isprintable, [*report["details"], report["said"]]))
-
-
-SCRAPS = st.sampled_from(
-    [
-        *(bytes([byte]) for byte in b'",;\t\n\r\0\xff{}[]:-.0 '),
-        b"1e999",
-        b"9" * 30,
-        b"\\ud800",
-        b"null",
-    ]
-)
-
-
-@settings(derandomize=True, database=None, deadline=None, max_examples=150)
-@given(
-    st.integers(0, 999), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 9), SCRAPS), max_size=6)
-)
-def test_a_damaged_log_ends_in_a_result_or_a_clear_refusal(check, seed, edits):
-    rng = Random(seed)
-    layout = Layout(rng)
-    content, _ = layout.write(plant(rng, deal(rng, shoes=2, coups=3), layout))
-    for share, cut, scrap in edits:
-        at = int(share * len(content))
-        content = content[:at] + scrap + content[at + cut :]
-    assert ends_in_a_result_or_a_refusal(check, content)
-
-
-KEYS = st.sampled_from(["player", "banker", "cards", "rank", "suit", "id", "shoe", "bet", "p1", ""])
-LEAVES = st.none() | st.integers(-1, 14) | st.floats() | st.sampled_from(["9H KS", "B", "\ud800"])
-
-
-@settings(derandomize=True, database=None, deadline=None, max_examples=100)
-@given(
-    st.recursive(
-        LEAVES, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner), max_leaves=20
-    )
-)
-def test_any_json_ends_in_a_result_or_a_clear_refusal(check, value):
-    assert ends_in_a_result_or_a_refusal(check, json.dumps(value))

@@ -168,6 +168,15 @@ def test_a_card_in_players_place_is_not_handed_to_banker_to_make_it_lawful(check
     assert check(content + '\n"6,2,K,K,,4"', order="dealing")["found"] == [(2, "wrong_draw")]
 
 
+def test_a_column_of_results_is_checked_even_if_its_word_for_one_side_is_unknown(check):
+    word = {"player": "Player", "banker": "Huset", "tie": "Lika"}
+    rows = [
+        f"{'-'.join(codes(h.player))},{'-'.join(codes(h.banker))},{word[h.winner]}" for h in HANDS
+    ]
+    rows = ["player,banker,outcome", *["9H-KS,5D-2C,Huset"] * 2, *["5D-2C,9H-KS,Huset"] * 9, *rows]
+    assert check("\n".join(rows))["found"] == [(2, "wrong_winner"), (3, "wrong_winner")]
+
+
 def test_winners_in_code_are_worked_out_from_enough_rows_or_else_given(check):
     code = {"player": 2, "banker": 1, "tie": 3}
     rows = [
