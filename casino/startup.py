@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from casino.environment import Environment
 from casino.refusals import Invalid, Refusal
 from casino.trouble import exit_on_trouble
 from ledger.database import fetch
+from ledger.errors import Damaged
 
 MIGRATION_LOCK = 0x636173696E6F
 
@@ -90,15 +91,24 @@ def run_django_command(name: str, arguments: list[str]) -> int:
     if name not in get_commands():
         raise Invalid("usage", f"There is no command {name!r} (see `casino --help`).")
     if name == "migrate" and not arguments:
-        start(set_up=True)  # with the lock, the key and the founding that Django's own skips
-        with alone():
-            call_command("migrate", verbosity=0)  # with nothing to apply, it still mends the guards
-        print("The database is up to date.")
+        _set_up()
         return ALL_WELL
     if name == "migrate":
         make_home()
     execute_from_command_line(["casino", name, *arguments])
     return ALL_WELL
+
+
+def _set_up() -> None:
+    """Django's own `migrate` would take no lock, make no keys and found no floor."""
+    from casino.checkpoints.logs import current_log
+
+    start(set_up=True)
+    with alone():
+        call_command("migrate", verbosity=0)  # with nothing to apply, it still mends the guards
+    with suppress(Damaged):  # which is for an audit to tell
+        current_log()  # makes the signing key, so that the keys can be copied to other machines
+    print("The database is up to date.")
 
 
 def has_floor() -> bool:

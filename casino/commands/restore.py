@@ -22,11 +22,13 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     import django
 
+    from casino.checkpoints.kept import read_kept
+
+    notes = [read_kept(path) for path in args.checkpoint]
     django.setup()
     from casino.checkpoints.sealing import seal
     from casino.operations.restoring import restore
 
-    notes = [path.read_text(errors="replace") for path in args.checkpoint]
     restored = restore(path=args.file, checkpoints=notes)
     manifest = restored.manifest
     print(f"Restored {manifest.events:,} events, as of {manifest.taken_at:%Y-%m-%d %H:%M:%S} UTC.")

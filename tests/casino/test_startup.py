@@ -53,6 +53,12 @@ def test_a_floors_currency_cannot_be_changed_by_a_setting(floor):
     assert python(*launch, CASINO_CURRENCY="usd").returncode == 0
 
 
+def test_migrate_makes_every_key_that_another_machine_will_need(home):
+    assert home.run("migrate").stdout == "The database is up to date.\n"
+    keys = sorted(path.name for path in (home.path / "keys").iterdir())
+    assert [name.partition("-")[0] for name in keys] == ["ledger.key", "signing"]
+
+
 def test_a_home_that_cannot_be_made_is_named():
     assert_one_line(python(MANAGE, "worker", CASINO_HOME=f"{MANAGE}/home"), "CASINO_HOME")
 
