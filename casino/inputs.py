@@ -11,6 +11,7 @@ MAX_NAME = 200
 MAX_TEXT = 4_000
 
 Id = Annotated[int, Meta(ge=1, le=MAX_INTEGER, examples=[1])]
+ShiftId = Annotated[int, Meta(ge=1, lt=2**31, examples=[1])]  # PostgreSQL's range takes no more
 Amount = Annotated[
     int, Meta(ge=1, le=MAX_AMOUNT, description="Whole minor units.", examples=[10_000])
 ]
