@@ -1,6 +1,7 @@
 """Bodies and query strings, read strictly into the structs that describe them."""
 
 import re
+from functools import cache
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
@@ -10,12 +11,13 @@ from msgspec import Struct
 
 from casino.inputs import Text
 from casino.refusals import Invalid, TooLarge
-from games.strict_json import BadJson, is_storable, read_json
+from games.strict_json import MAX_DIGITS, BadJson, is_storable, read_json
 
 MAX_BODY = 256 * 1024
 MAX_PARAMETERS = 100
 
 T = TypeVar("T")
+_is_integer = re.compile(f"-?[0-9]{{1,{MAX_DIGITS}}}").fullmatch
 
 
 class Input(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -49,10 +51,10 @@ def parse_body(body: bytes, shape: type[T]) -> T:
         value = read_json(body) if body.strip() else {}
     except BadJson as error:
         raise Invalid("invalid_json", f"The body is not JSON that we accept: {error}.") from None
-    return _convert(value, shape, "body", strict=True)
+    return _convert(value, shape, "body")
 
 
-def parse_query(request: HttpRequest, shape: type[T]) -> T:
+def parse_query(request: HttpRequest, shape: type[Struct]) -> Any:
     query = request.META.get("QUERY_STRING", "")
     if query.count("&") >= MAX_PARAMETERS:
         raise Invalid("invalid_field", f"A query may have at most {MAX_PARAMETERS} parameters.")
@@ -62,27 +64,35 @@ def parse_query(request: HttpRequest, shape: type[T]) -> T:
         name, value = (each.encode("latin-1").decode(errors="surrogateescape") for each in pair)
         if name in given or not is_storable(name + value):
             raise Invalid("invalid_field", f"Give {name[:40]!a} once, in UTF-8 with no NUL.")
-        given[name] = value
-    parsed = _convert(given, shape, "query", strict=False)
-    if given:
-        _require_plain_spelling(given, parsed)
-    return parsed
+        given[name] = _typed(name, value, _schemas(shape).get(name, []))
+    return _convert(given, shape, "query")
 
 
-def _require_plain_spelling(given: dict[str, str], parsed: Any) -> None:
-    """msgspec would take `null` for a filter that was left out, and `1.0` or `1e3` for an id."""
-    for field, name in zip(parsed.__struct_fields__, parsed.__struct_encode_fields__, strict=True):
-        if name not in given:
-            continue
-        if (value := getattr(parsed, field)) is None:
-            raise Invalid("invalid_field", f"Leave `{name}` out: it is never null.", field=name)
-        if type(value) is int and given[name] != str(value):
-            raise Invalid("invalid_field", f"Write `{name}` as {value}.", field=name)
+def _typed(name: str, text: str, schemas: list[dict[str, Any]]) -> object:
+    """By hand, since msgspec would take `null` for no filter, `1e3` for an id, `0.5` for a time."""
+    for schema in schemas:
+        if schema.get("type") == "integer" and _is_integer(text):
+            return int(text)
+        if schema.get("type") == "boolean" and text.lower() in ("true", "false"):
+            return text.lower() == "true"
+        if text not in (choices := schema.get("enum", [text])):
+            raise Invalid("invalid_field", f"`{name}` is one of {', '.join(choices)}.", field=name)
+    return text
 
 
-def _convert(value: object, shape: type[T], place: str, *, strict: bool) -> T:
+@cache
+def _schemas(shape: type[Struct]) -> dict[str, list[dict[str, Any]]]:
+    """The JSON Schemas that each parameter may match."""
+    found = {
+        field.encode_name: msgspec.json.schema(field.type)
+        for field in msgspec.structs.fields(shape)
+    }
+    return {name: schema.get("anyOf", [schema]) for name, schema in found.items()}
+
+
+def _convert(value: object, shape: type[T], place: str) -> T:
     try:
-        return msgspec.convert(value, shape, strict=strict)
+        return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
         cause = str(error).replace("$.", "").replace("matching regex '\\\\S'", "that is not blank")
         named = re.search(r"at `(\w+)|field `(\w+)`$", cause)

@@ -100,9 +100,11 @@ def test_a_key_that_is_given_twice_is_refused_at_any_depth(floor):
     assert refusal(floor.manager, "GET", "/players?limit=1&limit=2") == (400, "invalid_field")
 
 
-def test_a_number_in_a_query_is_written_plainly(floor):
-    for text in ("null", "1.0", "1e3", "true", ""):
-        assert refusal(floor.manager, "GET", f"/rounds?table={text}") == (400, "invalid_field")
+def test_a_query_is_read_as_strictly_as_a_body(floor):
+    tables = [f"table={text}" for text in ("null", "1.0", "1e3", "true", "")]
+    for query in (*tables, "until=0.5", "game=snap", "corrected=2"):
+        assert refusal(floor.manager, "GET", f"/rounds?{query}") == (400, "invalid_field")
+    assert floor.manager.get("/rounds?table=1&corrected=false&game=yablon")["results"] == []
 
 
 @pytest.mark.parametrize("amount", [True, 100.0, "100", HUGE, -HUGE - 1])
