@@ -7,12 +7,12 @@ from itertools import product
 from typing import get_args
 
 from casino.checklog.card_columns import CardColumns
-from casino.checklog.evidence import choose
 from casino.checklog.findings import Fault
 from casino.checklog.hands import PLACES, ZERO, Arrangement, read_lists
 from casino.checklog.judge import Judge
 from casino.checklog.notation import Entries, Face
 from casino.checklog.options import Options, Order, Side, Slots, ambiguous
+from casino.checklog.scoring import choose
 
 _ORDERS = {
     "dealing": "in dealing order",

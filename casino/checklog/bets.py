@@ -45,7 +45,7 @@ class Bets(Struct, frozen=True):
         return spell_amount(self.amount(units), self.places)
 
 
-class Cashier:
+class PayTable:
     def __init__(
         self, layout: Layout, rules: Rules, *, mark: Mark, places: int, payouts: Payouts
     ) -> None:

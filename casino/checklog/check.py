@@ -22,14 +22,14 @@ def check_log(
     rules = options.rules()
     size = file.seek(0, io.SEEK_END)
     reading = settle_reading(open_sources(file, options), options, rules)
-    cashier = reading.judge.cashier
-    result = Result(reading.words, rules, History(), cashier.places if cashier else None)
+    pay_table = reading.judge.pay_table
+    result = Result(reading.words, rules, History(), pay_table.places if pay_table else None)
     try:
         _replay(reading, result, lambda: progress and progress(file.tell() / size))
     except BaseException:
         result.history.close()
         raise
-    if skipped := reading.table.skipped:
+    if skipped := reading.grid.skipped:
         lines = f"{skipped:,} line{'s' * (skipped > 1)}"
         result.reading.append(f"Passed over: {lines} of titles, repeated headers, totals or notes.")
     return result
@@ -37,9 +37,9 @@ def check_log(
 
 def _replay(reading: Reading, result: Result, tick: Callable[[], object]) -> None:
     sequence = Sequence(reading, result.history, result.rules.decks)
-    rest = reading.table.plays()
+    rest = reading.grid.plays()
     while plays := list(islice(rest, BATCH)):
         verdicts = [reading.judge(cells) for _, cells, _ in plays]
         sequence.follow(result.rows, plays, verdicts)
-        result.add(plays, verdicts, numbered=reading.table.source.shares_lines)
+        result.add(plays, verdicts, numbered=reading.grid.source.shares_lines)
         tick()

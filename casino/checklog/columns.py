@@ -5,9 +5,9 @@ from itertools import islice
 
 from casino.checklog.findings import quote
 from casino.checklog.formats.source import NEXT_BET, Broken
+from casino.checklog.grid import Grid
 from casino.checklog.headers import read_header
 from casino.checklog.options import Options, flag
-from casino.checklog.table import Table
 from casino.checklog.words import is_nothing, listed, squash
 from casino.refusals import Invalid
 
@@ -25,10 +25,10 @@ def names_given(options: Options) -> set[str]:
 
 
 class Columns:
-    def __init__(self, table: Table, options: Options) -> None:
-        self.names = table.names or [""] * table.width
+    def __init__(self, grid: Grid, options: Options) -> None:
+        self.names = grid.names or [""] * grid.width
         self.roles = [read_header(name) or ("", 0) for name in self.names]
-        plays = list(islice(table.plays(), SAMPLE))
+        plays = list(islice(grid.plays(), SAMPLE))
         self.sample = [cells for _, cells, _ in plays if not isinstance(cells, Broken)]
         whys = (f"Line {at}: {cells.why}" for at, cells, _ in plays if isinstance(cells, Broken))
         self.spoilt = next(whys, "")

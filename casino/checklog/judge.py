@@ -8,7 +8,7 @@ from functools import cache
 from msgspec import Struct
 
 from casino.checklog.amounts import read_total, read_whole
-from casino.checklog.bets import Cashier, Uncheckable
+from casino.checklog.bets import PayTable, Uncheckable
 from casino.checklog.coups import hand_total, misdraw, spell_hands
 from casino.checklog.findings import Fault, Kind, quote
 from casino.checklog.formats.source import Broken
@@ -37,7 +37,7 @@ class Judge:
     reader: HandReader
     sums: bool  # a total may be the whole sum, as 15 for 5
     codes: Mapping[str, str]  # for winners
-    cashier: Cashier | None = None
+    pay_table: PayTable | None = None
 
     def __call__(self, cells: list[str]) -> Verdict:
         if isinstance(cells, Broken):
@@ -68,7 +68,9 @@ class Judge:
         if named is not None and named != verdict.winner:
             verdict.faults.append(_wrong_winner(named, hands, real))
         try:
-            for over, detail in self.cashier.mispays(cells, hands, real) if self.cashier else ():
+            for over, detail in (
+                self.pay_table.mispays(cells, hands, real) if self.pay_table else ()
+            ):
                 verdict.overpaid.append(over)
                 verdict.faults.append((Kind.WRONG_PAYOUT, f"{_result(*real)}. {detail}"))
         except Uncheckable:

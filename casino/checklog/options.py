@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from casino.checklog.findings import quote
 from casino.refusals import Invalid
 from games.errors import InvalidRules
 from games.rulebook.punto_banco import GAME, Rules
@@ -15,6 +16,14 @@ Side = Literal["player", "banker"]
 Slots = Literal["fixed", "packed"]
 Payouts = Literal["net", "return", "winnings"]
 Mark = Literal["point", "comma"]
+
+# The engine's name for each of the table's rules.
+_RULES = {
+    "decks": "decks",
+    "banker_pays": "payout",
+    "commission_bp": "commission_bp",
+    "tie_pays": "tie_pays",
+}
 
 
 def _is(description: str) -> Meta:
@@ -65,31 +74,32 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
     ] = None
     decimal: Annotated[Mark | None, _is("The decimal mark of amounts.")] = None
 
-    decks: Annotated[int | None, _is("How many packs make up the shoe.")] = None
+    decks: Annotated[int | None, _is("How many packs make up the shoe, from 1 to 8.")] = None
     banker_pays: Annotated[str | None, _is("The pay table: commission, ez or super6.")] = None
     commission_bp: Annotated[int | None, _is("The commission on Banker, in basis points.")] = None
-    tie_pays: Annotated[int | None, _is("The odds paid on a tie.")] = None
+    tie_pays: Annotated[int | None, _is("The odds paid on a tie: 8 or 9.")] = None
 
     def rules(self) -> Rules:
-        given = {
-            "decks": self.decks,
-            "payout": self.banker_pays,
-            "commission_bp": self.commission_bp,
-            "tie_pays": self.tie_pays,
-        }
-        try:
-            return GAME.parse_rules({k: v for k, v in given.items() if v is not None})
-        except InvalidRules as error:
-            raise Invalid("invalid_rules", str(error)) from None
+        given: dict[str, object] = {}
+        for option, rule in _RULES.items():
+            if (value := getattr(self, option)) is not None:
+                given[rule] = value
+                try:
+                    GAME.parse_rules(given)
+                except InvalidRules:
+                    raise _wrong(option, value) from None
+        return GAME.parse_rules(given)
 
 
 def parse_options(given: Mapping[str, Any]) -> Options:
     """Options from flags, a query string or a form, in which an empty field is one left out."""
     said = {name: value for name, value in given.items() if value not in (None, "")}
-    try:
-        return msgspec.convert(said, Options, strict=False)
-    except msgspec.ValidationError as error:
-        raise Invalid("invalid_option", f"An option is wrong: {error}.") from None
+    for option, value in said.items():
+        try:
+            msgspec.convert({option: value}, Options, strict=False)
+        except msgspec.ValidationError:
+            raise _wrong(option, value) from None
+    return msgspec.convert(said, Options, strict=False)
 
 
 def describe_options() -> dict[str, dict[str, Any]]:
@@ -104,6 +114,12 @@ def describe_options() -> dict[str, dict[str, Any]]:
 
 def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
+
+
+def _wrong(option: str, value: object) -> Invalid:
+    meaning = describe_options().get(option, {}).get("description", "There is no such option.")
+    detail = f"{flag(option)} cannot be {quote(str(value))}. {meaning}"
+    return Invalid("invalid_option", detail, field=option)
 
 
 def ambiguous(option: str, doubt: str, *choices: str) -> Invalid:

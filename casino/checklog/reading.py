@@ -8,18 +8,18 @@ from itertools import islice, permutations
 
 from casino.checklog.amounts import places_of, read_amount, read_total, settle_mark
 from casino.checklog.arranging import Survey, settle_arrangement
-from casino.checklog.bets import MEANINGS, Cashier
+from casino.checklog.bets import MEANINGS, PayTable
 from casino.checklog.columns import SAMPLE, Columns, names_given
-from casino.checklog.evidence import choose
 from casino.checklog.findings import quote
 from casino.checklog.formats.source import NEXT_BET, Broken, Source
+from casino.checklog.grid import Grid
 from casino.checklog.hands import Arrangement, HandReader
 from casino.checklog.judge import Judge, code_of
 from casino.checklog.layout import Layout, describe_layout, find_layout
 from casino.checklog.numbering import LONGEST_SHOE, Numbering, settle_numbering
 from casino.checklog.options import Options, Payouts, ambiguous
 from casino.checklog.scale import settle_scale
-from casino.checklog.table import Table
+from casino.checklog.scoring import choose
 from casino.checklog.words import listed, read_winner
 from casino.refusals import Invalid
 from games.baccarat import BANKER, PLAYER, TIE
@@ -30,7 +30,7 @@ RESULTS = (PLAYER, BANKER, TIE)
 
 @dataclass(frozen=True)
 class Reading:
-    table: Table
+    grid: Grid
     judge: Judge
     numbering: Numbering
     announced_shoes: bool  # by lines such as "Shoe 3", for want of a column
@@ -38,9 +38,9 @@ class Reading:
 
 
 def settle_reading(sources: list[Source], options: Options, rules: Rules) -> Reading:
-    table, columns, layout = _find_table(sources, options)
-    announced = layout.shoe is None and table.announced * LONGEST_SHOE >= len(columns.sample)
-    survey = Survey(layout.cards, _rows(table), SAMPLE)
+    grid, columns, layout = _find_grid(sources, options)
+    announced = layout.shoe is None and grid.announced * LONGEST_SHOE >= len(columns.sample)
+    survey = Survey(layout.cards, _rows(grid), SAMPLE)
     if not survey.rows:
         why = survey.fault.detail if survey.fault else columns.spoilt or "They are empty."
         where = columns.label(*layout.cards.all)
@@ -54,13 +54,13 @@ def settle_reading(sources: list[Source], options: Options, rules: Rules) -> Rea
         replace(layout, winner=None) if coded else layout, reader, _sums(layout, columns), {}
     )
     name = columns.names[layout.cards.all[0]]
-    arrangement, of_cards = settle_arrangement(judge, survey, lambda: _rows(table), options, name)
+    arrangement, of_cards = settle_arrangement(judge, survey, lambda: _rows(grid), options, name)
     judge = replace(judge, layout=layout, reader=replace(reader, arrangement=arrangement))
 
     numbering, of_ids = settle_numbering(columns, layout)
-    header = f", with its header on line {table.header_line}" if table.header_line else ""
+    header = f", with its header on line {grid.header_line}" if grid.header_line else ""
     words = [
-        f"{table.source.words}{header}.",
+        f"{grid.source.words}{header}.",
         f"{columns.label(*layout.cards.all)} as {of_cards}, as {scale.words}.",
         *of_zero,
         *describe_layout(layout, columns),
@@ -74,30 +74,30 @@ def settle_reading(sources: list[Source], options: Options, rules: Rules) -> Rea
         judge = replace(judge, codes=_winner_codes(judge, columns, layout.winner, options))
         words += [f"{quote(code)} as {result.title()}." for code, result in judge.codes.items()]
     if layout.has_bets:
-        cashier = _cashier(judge, table, options, rules)
-        judge = replace(judge, cashier=cashier)
-        unit = "cents" if cashier.places else "whole units"
-        words.append(f"A payout as {MEANINGS[cashier.payouts]}, reckoned in {unit}.")
+        pay_table = _pay_table(judge, grid, options, rules)
+        judge = replace(judge, pay_table=pay_table)
+        unit = "cents" if pay_table.places else "whole units"
+        words.append(f"A payout as {MEANINGS[pay_table.payouts]}, reckoned in {unit}.")
     if unread := [
-        at for at in range(table.width) if at not in columns.claimed and columns.texts(at)
+        at for at in range(grid.width) if at not in columns.claimed and columns.texts(at)
     ]:
         words.append(f"Not checked: {columns.label(*unread)}.")
-    return Reading(table, judge, numbering, announced, [w[0].upper() + w[1:] for w in words])
+    return Reading(grid, judge, numbering, announced, [w[0].upper() + w[1:] for w in words])
 
 
-def _find_table(sources: list[Source], options: Options) -> tuple[Table, Columns, Layout]:
+def _find_grid(sources: list[Source], options: Options) -> tuple[Grid, Columns, Layout]:
     found, refusals = [], []
     for source in sources:
-        table = Table(source, names_given(options))
+        grid = Grid(source, names_given(options))
         try:
-            columns = Columns(table, options)
-            found.append((table, columns, find_layout(columns)))
+            columns = Columns(grid, options)
+            found.append((grid, columns, find_layout(columns)))
         except Invalid as refusal:
             if refusal.code not in ("no_cards", "no_such_column"):
                 raise
-            refusals.append((table.width, refusal))
+            refusals.append((grid.width, refusal))
     if len(found) > 1:
-        names = [quote(table.source.name) for table, _, _ in found]
+        names = [quote(grid.source.name) for grid, _, _ in found]
         doubt = f"Sheets {listed(names)} all hold cards, and one is checked at a time."
         raise ambiguous("sheet", doubt, *names[:3])
     if found:
@@ -107,8 +107,8 @@ def _find_table(sources: list[Source], options: Options) -> tuple[Table, Columns
     raise max(refusals, key=lambda pair: pair[0])[1]
 
 
-def _rows(table: Table) -> Iterator[list[str]]:
-    return (cells for _, cells, _ in table.plays() if not isinstance(cells, Broken))
+def _rows(grid: Grid) -> Iterator[list[str]]:
+    return (cells for _, cells, _ in grid.plays() if not isinstance(cells, Broken))
 
 
 def _sums(layout: Layout, columns: Columns) -> bool:
@@ -143,12 +143,12 @@ def _winner_codes(judge: Judge, columns: Columns, at: int, options: Options) -> 
     return dict(judges[left[0]].codes)
 
 
-def _cashier(judge: Judge, table: Table, options: Options, rules: Rules) -> Cashier:
+def _pay_table(judge: Judge, grid: Grid, options: Options, rules: Rules) -> PayTable:
     layout = judge.layout
     money = [at for at in (*layout.stakes.values(), layout.payout) if at is not None]
 
     def with_bets() -> Iterator[list[str]]:
-        return (cells for cells in _rows(table) if cells[money[-1]].strip())
+        return (cells for cells in _rows(grid) if cells[money[-1]].strip())
 
     rows = islice(with_bets(), SAMPLE)
     sample = [[cells[at].partition(NEXT_BET)[0] for at in money] for cells in rows]
@@ -167,13 +167,13 @@ def _cashier(judge: Judge, table: Table, options: Options, rules: Rules) -> Cash
     candidates: list[Payouts] = ["return", "winnings"]
     if losses:
         candidates = ["net"] if losses >= paid.count(Decimal()) else ["net", *candidates]
-    cashiers = {
-        each: Cashier(layout, rules, mark=mark, places=places, payouts=each)
+    pay_tables = {
+        each: PayTable(layout, rules, mark=mark, places=places, payouts=each)
         for each in ([options.payouts] if options.payouts else candidates)
     }
-    judges = {each: replace(judge, cashier=cashier) for each, cashier in cashiers.items()}
+    judges = {each: replace(judge, pay_table=pay_table) for each, pay_table in pay_tables.items()}
     left = choose(judges, with_bets(), margin=2)
     if len(left) > 1:
         doubt = "A payout could be meant in more than one way, with different results."
         raise ambiguous("payouts", doubt, *left)
-    return cashiers[left[0]]
+    return pay_tables[left[0]]

@@ -10,9 +10,9 @@ from typing import Self
 from msgspec import Struct
 
 from casino.checklog.findings import Finding
+from casino.checklog.grid import Play
 from casino.checklog.history import History
 from casino.checklog.judge import Verdict
-from casino.checklog.table import Play
 from games.odds import coup_chances
 from games.rulebook.punto_banco import Rules
 

@@ -7,11 +7,11 @@ from itertools import count
 from casino.checklog.amounts import read_whole
 from casino.checklog.findings import Kind, quote
 from casino.checklog.formats.source import Broken
+from casino.checklog.grid import Play
 from casino.checklog.hands import Hands
 from casino.checklog.history import History, Round
 from casino.checklog.judge import Verdict
 from casino.checklog.reading import Reading
-from casino.checklog.table import Play
 from casino.checklog.words import is_nothing, read_spot
 
 MOST_TABLES = 10_000

@@ -19,14 +19,14 @@
 
 // Text in which a word wider than its place breaks between letters, rather than overflow.
 #let wrapped(words) = {
-  let long-word = regex("\\S{9,}")
+  let long-word = regex("[^\\s\\p{Han}]{9,}") // Chinese breaks anywhere
   if not words.contains(long-word) { return words }
-  layout(place => {
-    show long-word: word => context {
-      if measure(word).width > place.width { word.text.clusters().map(box).join() } else { word }
-    }
-    words
-  })
+  // Spaces of no width, since a box for each letter takes gigabytes.
+  layout(place => words.replace(long-word, word => {
+    let letters = word.text.clusters()
+    if letters.len() < 200 and measure(word.text).width <= place.width { return word.text }
+    letters.chunks(4).map(array.join).join("\u{200b}")
+  }))
 }
 
 // Pairs of a name and its value, side by side.

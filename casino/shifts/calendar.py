@@ -6,8 +6,10 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 from django.conf import settings
+from msgspec.structs import replace
 
 from casino.refusals import NotFound
+from casino.shifts.models import Shift
 from casino.shifts.schedule import Schedule, Turn
 from casino.shifts.stream import FLOOR, FloorState
 from casino.staff.access import Actor, Right
@@ -30,7 +32,7 @@ def set_schedule(*, actor: Actor, schedule: Schedule, now: datetime | None = Non
     schedule.check()
     with command(actor.ref) as doing:
         floor = doing.lock(FLOOR)
-        turn = _data(schedule.turn_at(now or doing.at))
+        turn = _data(_in_order(floor, schedule.turn_at(now or doing.at)))
         floor.append("schedule.set", {"schedule": _data(schedule), **turn})
     return schedule
 
@@ -50,7 +52,13 @@ def open_shift(floor: Writer[FloorState], now: datetime) -> None:
         turn = schedule.turn_at(now)
     else:
         turn = Turn(f"Shift {floor.shift}", now.astimezone(_time_zone(floor.state)).date(), None)
-    floor.append("shift.opened", _data(turn))
+    floor.append("shift.opened", _data(_in_order(floor, turn)))
+
+
+def _in_order(floor: Writer[FloorState], turn: Turn) -> Turn:
+    """A new schedule never turns the gaming day back, or two days' reports would share a shift."""
+    before = Shift.objects.filter(id=floor.shift - 1).first()
+    return replace(turn, day=max(turn.day, before.day)) if before else turn
 
 
 def _time_zone(floor: FloorState) -> ZoneInfo:

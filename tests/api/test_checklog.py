@@ -46,7 +46,7 @@ def test_findings_can_be_had_as_csv_or_xlsx(floor):
         ("", b"", (400, "no_cards", None)),
         ("", b"p1,p2,p3,b1,b2,b3\n9,0,0,5,2,0", (400, "ambiguous_log", "zero")),
         ("?format=pdf", LOG, (400, "invalid_field", "format")),
-        ("?decks=9", LOG, (400, "invalid_rules", None)),
+        ("?decks=9", LOG, (400, "invalid_option", "decks")),
         ("?winner=who", LOG, (400, "no_such_column", "winner")),
     ],
 )

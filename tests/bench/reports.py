@@ -21,7 +21,7 @@ SHOES = 10  # before new players and a new dealer come
 RUNS = 5
 
 
-def measure(rounds, clock=time.perf_counter):
+def measure(rounds):
     """Seconds for each kind of report, as JSON: the median of five, none of them stored."""
     from casino.startup import start
 
@@ -40,9 +40,9 @@ def measure(rounds, clock=time.perf_counter):
         raise SystemExit(f"The open shift is not one of {rounds:,} honest rounds: {totals}")
 
     def seconds(kind):
-        started = clock()
+        started = time.perf_counter()
         report_file(actor=SYSTEM, kind=kind, asked=Asked(), format="json")
-        return clock() - started
+        return time.perf_counter() - started
 
     return {kind: median(seconds(kind) for _ in range(RUNS)) for kind in KINDS}
 

@@ -186,7 +186,8 @@ def test_files_past_the_limits_are_refused(check, tmp_path):
         ("[" * 5000, {}, "nested too deeply"),
         ("player,banker", {"encoding": "rot13"}, "encoding 'rot13'"),
         ("player,banker", {"separator": "ab"}, "one character"),
-        ("player,banker", {"decks": 9}, "decks"),
+        ("player,banker", {"decks": 9}, '--decks cannot be "9". How many packs'),
+        ("player,banker", {"banker_pays": "x"}, "--banker-pays cannot be"),
         ("player,banker", {"order": "any"}, "order"),
     ],
 )

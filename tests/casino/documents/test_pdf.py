@@ -85,6 +85,9 @@ def test_a_table_with_no_rows_says_so(listing):
     assert "Players Name None" in words(pages(listing([]))[0])
 
 
-def test_a_document_too_large_to_lay_out_is_refused(listing):
+@pytest.mark.parametrize(
+    "names", [["x"] * (MOST_CELLS + 1), ["x" * 4_000] * 500], ids=["many", "long"]
+)
+def test_a_document_too_large_to_lay_out_is_refused(listing, names):
     with pytest.raises(TooLarge, match="Use XLSX or CSV"):
-        FORMATS["pdf"].render(listing(["x"] * (MOST_CELLS + 1)))
+        FORMATS["pdf"].render(listing(names))

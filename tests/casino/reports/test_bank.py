@@ -1,11 +1,17 @@
+from random import Random
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from casino.reports.kinds import KINDS
+from games.odds import edges
+from games.registry import GAMES
+from tests.casino.reports.days import Day
 from tests.support.floor import DEAL, bet
 from tests.support.reports import (
     BANKER_WINS,
+    EVER,
     PLAYER_WINS,
     assert_all_links_add_up,
     assert_links_add_up,
@@ -16,7 +22,7 @@ from tests.support.reports import (
     slip,
 )
 
-QUERIES = {"bank": 15, "dealers": 8, "bankers": 4, "players": 10, "exceptions": 9}
+QUERIES = {"bank": 16, "dealers": 9, "bankers": 6, "players": 11, "exceptions": 10}
 
 
 def test_a_table_that_is_25_short_shows_it_beside_both_wins_and_its_hold(floor):
@@ -92,6 +98,21 @@ def test_theoretical_win_is_by_the_spots_and_the_rules_really_played(floor, tie_
     assert report(floor, "bank")["totals"]["theoretical_win"] == on_the_tie + 1_235
 
 
+@pytest.mark.parametrize(
+    ("game", "rules"), [("yablon", {}), ("let_it_ride", {}), ("pai_gow_poker", {"bank": "house"})]
+)
+def test_theoretical_win_is_on_the_opening_stake_whatever_is_raised_or_taken_back(
+    floor, game, rules
+):
+    table, rng = floor.table(game, rules=rules, stack=1_000_000), Random(1)
+    for _ in range(6):
+        round = table.say(table.start(), 1, "bet", amount=1_000)
+        table.play(rng, table.say(round, None, "deal"))
+    [edge] = edges(GAMES[game], GAMES[game].parse_rules(rules)).values()
+    theoretical = report(floor, "bank")["totals"]["theoretical_win"]
+    assert theoretical == pytest.approx(float(6_000 * edge.value), abs=0.5)
+
+
 def test_theoretical_win_is_blank_where_the_house_does_not_bank(floor):
     floor.table("chemin_de_fer", seats=2)
     floor.table("punto_banco")
@@ -148,20 +169,34 @@ def test_a_period_that_makes_no_sense_is_refused(floor, query, refusal):
     assert floor.manager.refused(f"/reports/bank?{query}", "GET") == refusal
 
 
+def test_each_shift_is_in_the_report_of_just_one_gaming_day(floor, wait):
+    table = floor.table(cards="live")
+    for amount, days in [(100, 1), (200, 0), (400, 1), (800, 0)]:
+        coup(table, BANKER_WINS, amount)
+        wait(days=days)
+        close_shift(floor)
+    coup(table, BANKER_WINS, 1_600)
+    # By this schedule it is still the day before, unless it is the last minute of the day.
+    late = [{"name": "All day", "starts_at": "23:59"}]
+    floor.manager.put("/schedule", time_zone="UTC", day_starts_at="23:59", shifts=late)
+
+    days = sorted({shift["day"] for shift in floor.manager.every("/shifts")})
+    periods = [f"day={day}" for day in days] + [f"from={days[0]}&to={days[1]}"]
+    wins = [report(floor, "bank", period)["totals"]["ledger_win"] for period in periods]
+    assert wins == [100, 600, 2_400, 700]
+
+
 def test_a_report_costs_a_fixed_number_of_queries(floor):
     def queries():
         counts = {}
         for kind in KINDS:
             with CaptureQueriesContext(connection) as made:
-                report(floor, kind, "shift=1")
+                report(floor, kind, EVER)
             counts[kind] = sum(each["sql"].startswith("SELECT") for each in made)
         return counts
 
-    coup(floor.table(cards="live"), PLAYER_WINS, 100)
+    floor.table("macao", cards="live", seats=2).enter("9H 2D", bet(100, seat=2))
     queries()  # the currency is read once
     few = queries()
-    for _ in range(3):
-        table = floor.table(cards="live", seats=2)
-        for seat in (1, 2):
-            coup(table, BANKER_WINS, 100, seat=seat)
+    Day(floor, Random(4), ["punto_banco", "chemin_de_fer", "macao"], thieves=True).play(60)
     assert queries() == few == QUERIES

@@ -11,7 +11,9 @@ from casino.shifts.ending import end_if_due, shifts_due
 from casino.shifts.schedule import Schedule
 from casino.shifts.tasks import end_scheduled_shift
 from casino.staff.access import SYSTEM
+from tests.support.floor import Floor
 from tests.support.racing import at_once
+from tests.support.soundness import start_afresh
 
 MACAU = {
     "time_zone": "Asia/Macau",
@@ -80,7 +82,7 @@ def test_the_job_finds_a_shift_that_is_long_overdue_and_ends_it(scheduled):
 @pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])
 def test_with_no_schedule_the_gaming_day_is_the_local_date_of_opening(floor, zone):
     with override_settings(TIME_ZONE=zone):
-        floor.manager.post("/shifts/1/close")
-    shift = floor.manager.get("/shifts/2")
+        start_afresh()
+    shift = Floor.in_process().manager.get("/shifts/1")
     opened = datetime.fromisoformat(shift["opened_at"]).astimezone(ZoneInfo(zone))
     assert shift["day"] == opened.date().isoformat()

@@ -38,7 +38,7 @@ class Line(Enum):
     NOTE = auto()  # an aside if furniture or the end comes next, but among hands it is a row
 
 
-class Table:
+class Grid:
     def __init__(self, source: Source, named: set[str]) -> None:
         self.source = source
         self.skipped = 0  # lines of furniture met by the latest reading
