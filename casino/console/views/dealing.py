@@ -135,7 +135,7 @@ class EnterCards(Control):
         self.possible = {*offered["card"]["one_of"], UNKNOWN}
         self.initial["position"] = self.waiting.position
         # The pad is a tablet's keyboard.
-        self.fields["cards"].widget.attrs |= {"inputmode": "none", "placeholder": "9H"}
+        self.fields["cards"].widget.attrs |= {"inputmode": "none", "placeholder": "as 9H"}
 
     @property
     def pad(self) -> list[list[tuple[str, str, bool]]]:

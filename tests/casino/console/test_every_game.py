@@ -47,7 +47,7 @@ def test_a_dealer_runs_a_live_round_for_every_seat(floor, game):
     # Its hand sheet, spelt out for typing, reads back as the same hand.
     sheet = dealer.see(f"{path}/what-if").forms[""].values
     replayed = dealer.client.get(f"{path}/what-if", sheet).content.decode()
-    assert "It would have gone so" in replayed
+    assert "What would have happened" in replayed
     assert not re.search('class="(up|down|error)', replayed)
 
 

@@ -150,3 +150,24 @@ def test_a_schedule_is_set_and_times_follow_its_zone(floor, manager):
     assert f":{minute:02}, until" in manager.see("/").text
     manager.do("/schedule/remove")
     assert floor.manager.refused("/schedule", "GET") == (404, "not_found")
+
+
+def test_ending_the_game_gives_a_bank_back(floor, supervisor):
+    table = floor.table("baccara", cards="live", seats=2)
+    bank = {"seat": 1, "action": "bank", "amount": 10_000}
+    round = table.say(table.start(), **bank)
+    table.cards(table.say(round, 2, "bet", amount=1_000), "2D 9H 3C KS")
+    assert "Bank $110.00" in supervisor.see(table.path).text
+    supervisor.do(f"{table.path}/end-game")
+    assert table.stacks() == {1: 101_000, 2: 99_000}
+
+
+def test_a_ruling_against_a_player_is_collected_later(floor, scene, supervisor):
+    player, path = scene.table.players[1], f"/disputes/{scene.ids['dispute']}"
+    floor.cashier.post(f"/players/{player.id}/withdrawals", amount=floor.balance(player))
+    supervisor.do(f"{path}/rule", ruling="upheld", reasons="The bet was late.", adjustment="-25")
+    owed = floor.manager.get(path)["owed"]
+    floor.cashier.post(f"/players/{player.id}/deposits", amount=10_000)
+    assert f"{path}/collect" in supervisor.see(path).dialogs
+    supervisor.do(f"{path}/collect")
+    assert (owed, floor.balance(player)) == (2_500, 7_500)  # it and the mispay are one debt

@@ -76,11 +76,17 @@ dialog.addEventListener("close", () => {
   else if (shown) refresh();
 });
 
-// The second click of a double click could land on whatever the first brought up.
+// The second click of a double click could land on whatever the first brought up. Quick taps on two
+// cards are no double click, though a tablet may count them as one.
+let lastCard;
 on(
   "click",
   (event) => {
-    if (event.detail > 1 && event.target.closest("button:not(.stepper *)")) {
+    const button = event.target.closest("button:not(.stepper *)");
+    const card = button?.dataset.card;
+    const nextCard = card && lastCard && card !== lastCard;
+    lastCard = card;
+    if (button && event.detail > 1 && !nextCard) {
       event.preventDefault();
       event.stopPropagation();
     }
