@@ -14,6 +14,7 @@ from casino.refusals import Invalid, TooLarge
 from games.strict_json import MAX_DIGITS, BadJson, is_storable, read_json
 
 MAX_BODY = 256 * 1024
+MAX_DRAINED = 64 * 2**20  # of a body that is refused
 MAX_PARAMETERS = 100
 
 T = TypeVar("T")
@@ -35,15 +36,22 @@ def fields(given: Struct) -> dict[str, Any]:
 
 def read_body(request: HttpRequest, limit: int = MAX_BODY) -> bytes:
     declared = request.META.get("CONTENT_LENGTH") or ""
-    too_large = TooLarge("body_too_large", f"A body here may have at most {limit} bytes.")
-    if declared.isdigit() and int(declared) > limit:
-        raise too_large
+    if declared.isdigit() and int(declared) > limit + MAX_DRAINED:
+        raise _too_large(limit)
     # Django takes a body of no stated length for an empty one.
-    chunked = "HTTP_TRANSFER_ENCODING" in request.META
-    body: bytes = (request.META["wsgi.input"] if chunked else request).read(limit + 1)
-    if len(body) > limit:
-        raise too_large
-    return body
+    source = request.META["wsgi.input"] if "HTTP_TRANSFER_ENCODING" in request.META else request
+    body: bytes = source.read(limit + 1)
+    if len(body) <= limit:
+        return body
+    # Many clients read no reply until they have sent everything, and would see only a broken pipe.
+    for _ in range(MAX_DRAINED // MAX_BODY):
+        if not source.read(MAX_BODY):
+            break
+    raise _too_large(limit)
+
+
+def _too_large(limit: int) -> TooLarge:
+    return TooLarge("body_too_large", f"A body here may have at most {limit} bytes.")
 
 
 def parse_body(body: bytes, shape: type[T]) -> T:

@@ -47,6 +47,14 @@ def test_a_body_has_a_size_and_a_depth(floor):
         )
 
 
+def test_a_client_that_sends_all_before_it_reads_is_told_why(served):
+    body = bytes(20 * 2**20)
+    assert served.manager.send("POST", "/players", body).json["code"] == "body_too_large"
+    token = {"Authorization": f"Bearer {served.manager.token}"}
+    in_chunks = served.transport("POST", "/api/v1/players", iter([body]), token)
+    assert in_chunks.json["code"] == "body_too_large"
+
+
 def test_an_upload_has_a_size(floor):
     too_large = bytes(32 * 2**20 + 1)
     assert refusal(floor.manager, "POST", "/log-checks", too_large) == (413, "body_too_large")
