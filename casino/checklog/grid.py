@@ -63,6 +63,7 @@ class Grid:
         shoe = ""
         places: list[int | None] | None = None
         notes: list[Play] = []
+        before = [""]  # the latest row of play
         width, names = self.width, {name.strip().lower() for name in self.names}
         for line, cells in rows:
             # Nearly every row is full, and starts with a number, a card or a code.
@@ -70,11 +71,13 @@ class Grid:
             full = len(cells) == width and cells.count("") * 2 < width and line > self.header_line
             worded = _WORDS_FIRST.match(first) or first.lower() in names
             if full and not (notes or places or worded) and _TOTAL_LABELS.isdisjoint(cells):
+                before = cells
                 yield line, cells, shoe
                 continue
             if not filled(cells) and not isinstance(cells, Broken):
                 continue
-            kind = self._classify(line, cells)
+            kind = self._classify(line, cells, before[0])
+            before = cells if kind is Line.PLAY and cells else before
             if kind is Line.PLAY or kind is Line.NOTE:
                 notes.append((line, self._fit(cells, places), shoe))
                 if kind is Line.PLAY or len(notes) > SEARCHED:
@@ -92,7 +95,7 @@ class Grid:
                 shoe = f"{mark[1] or self.announced}\n{line}"
         self.skipped += len(notes)
 
-    def _classify(self, line: int, cells: list[str]) -> Line:
+    def _classify(self, line: int, cells: list[str], first_before: str) -> Line:
         if isinstance(cells, Broken):
             return Line.PLAY if line > self.header_line else Line.ASIDE
         texts = filled(cells)
@@ -100,7 +103,10 @@ class Grid:
             return Line.HEADER
         if _TOTALS.match(texts[0]):
             return Line.ASIDE
-        summed = not _TOTAL_LABELS.isdisjoint(texts) or _TALLY.fullmatch(" ".join(texts)[:200])
+        labelled = not _TOTAL_LABELS.isdisjoint(texts)
+        if first_before.strip() and _shape(cells[0]) == _shape(first_before) and not labelled:
+            return Line.PLAY  # it starts as the hand above does, whatever it lacks
+        summed = labelled or _TALLY.fullmatch(" ".join(texts)[:200])
         if summed and line > self.header_line and not holds_cards(cells):
             return Line.NOTE
         sparse = len(texts) <= max(1, min(3, self.width // 3))
@@ -147,6 +153,10 @@ class Grid:
                 "so there is no telling which is which."
             )
         return cells[: self.width] + [""] * (self.width - len(cells))
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "0", text.strip())
 
 
 def _rejoin_lists(cells: list[str]) -> list[str]:

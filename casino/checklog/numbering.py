@@ -52,9 +52,10 @@ def _is_place(columns: Columns, layout: Layout, at: int, table: int | None) -> b
         cards = [cells[card] for card in layout.cards.all]
         if seen.setdefault(number, cards) != cards and number <= min(numbers[0], 10) + 1:
             # A repeated id is followed by the old count, and a new shoe's place by a new one.
-            goes_on = numbers[index + 1 : index + 2] == [number + 1] and number < numbers[index - 1]
+            after, last = numbers[index + 1 : index + 2], numbers[index - 1]
+            goes_on = after == [number + 1] and number < last
             new_shoe = bool(shoes[index]) and shoes[index] not in shoes[:index]
-            if (goes_on and number <= 1) or (new_shoe and (goes_on or index + 1 == len(rows))):
+            if (goes_on and number <= 1) or (new_shoe and (goes_on or after <= [last])):
                 return True
     return False
 

@@ -150,17 +150,17 @@ def _pay_table(judge: Judge, grid: Grid, options: Options, rules: Rules) -> PayT
     def with_bets() -> Iterator[list[str]]:
         return (cells for cells in _rows(grid) if cells[money[-1]].strip())
 
-    rows = islice(with_bets(), SAMPLE)
+    rows = list(islice(with_bets(), SAMPLE))
     sample = [[cells[at].partition(NEXT_BET)[0] for at in money] for cells in rows]
     mark = options.decimal or settle_mark([text for texts in sample for text in texts])
     amounts = [[read_amount(text, mark) for text in texts] for texts in sample]
-    # One stray fraction is a fault in its row, and no reason to reckon the others in cents.
-    in_cents = sum(
-        any(amount and places_of(amount) for amount in row)
+    in_cents = [
+        cells
+        for cells, row, texts in zip(rows, amounts, sample, strict=True)
+        if any(amount and places_of(amount) for amount in row)
         or texts[0].strip()[-3:] in (".00", ",00")
-        for row, texts in zip(amounts, sample, strict=True)
-    )
-    places = 2 if in_cents > 1 else 0
+    ]
+    places = 2 if len(in_cents) > 1 else 0
 
     paid = [row[-1] for row in amounts if row[-1] is not None]
     losses = sum(amount < 0 for amount in paid)
@@ -172,8 +172,11 @@ def _pay_table(judge: Judge, grid: Grid, options: Options, rules: Rules) -> PayT
         for each in ([options.payouts] if options.payouts else candidates)
     }
     judges = {each: replace(judge, pay_table=pay_table) for each, pay_table in pay_tables.items()}
-    left = choose(judges, with_bets(), margin=2)
+    left = choose(judges, with_bets(), margin=2, is_usual=lambda each: each == "net")
     if len(left) > 1:
         doubt = "A payout could be meant in more than one way, with different results."
         raise ambiguous("payouts", doubt, *left)
+    # One stray fraction is a fault in its row, but one that is right shows that there are cents.
+    if not places and in_cents and not judges[left[0]](in_cents[0]).faults:
+        return PayTable(layout, rules, mark=mark, places=2, payouts=left[0])
     return pay_tables[left[0]]

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Value
 from msgspec import Meta, Struct
 
-from casino.inputs import Id, given
+from casino.inputs import Id, ShiftId, given
 from casino.refusals import Forbidden, Invalid
 from casino.reports.books import BANKS, ROUNDS, SEATS, Book, Books
 from casino.reports.figures import Figure, parts_of
@@ -30,8 +30,8 @@ class EntrySearch(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     """What a link in a report holds. `first_seq` and `last_seq` are of a table's events."""
 
     figure: Figure
-    first_shift: Id
-    last_shift: Id
+    first_shift: ShiftId
+    last_shift: ShiftId
     table: Id | None = None
     dealer: Id | None = None
     player: Id | None = None

@@ -46,7 +46,7 @@ def _separator(head: str) -> str:
         fitting = [row for row in rows[:30] if separator not in " :" or len(row) == width]
         named = max((merit(row, set()) for row in fitting), default=0)
         regular = even / max(len(rows), 1) - (separator in " :") / 2
-        return named if named > 2 and even > 1 else 0, regular > 0.5, regular
+        return named if named > 2 and widths.total() > 1 else 0, regular > 0.5, regular
 
     return max([*_NAMES, _ONE_COLUMN], key=fitness)
 

@@ -1,7 +1,7 @@
 """Find the objects in a JSON value that are hands, and lay each out flat."""
 
 from collections.abc import Iterator
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any
 
 from casino.checklog.formats.source import MAX_COLUMNS, NEXT_BET
@@ -29,7 +29,8 @@ def table_of(value: Any) -> list[list[Any]]:
     # Three cards or fewer are one hand's, and an object among them makes it a list of hands.
     if any(isinstance(cell, dict) for each in columns for cell in each) or len(columns[0]) <= 3:
         return []
-    return [list(value), *map(list, zip_longest(*columns))] if len(columns) > 1 else []
+    even = len(columns) > 1 and len(set(map(len, columns))) == 1
+    return [list(value), *map(list, zip(*columns, strict=True))] if even else []
 
 
 def find_hands(node: Any, inherited: Flat, within: str) -> Iterator[tuple[int, Flat]]:

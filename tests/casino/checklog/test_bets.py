@@ -51,6 +51,16 @@ def test_amounts_with_decimals_are_reckoned_to_the_cent(check, amounts):
     ]
 
 
+@pytest.mark.parametrize(("paid", "lines"), [("9.5", [3]), ("9.4", [2])])
+def test_a_lone_fraction_shows_that_there_are_cents_only_if_it_is_right(check, paid, lines):
+    report = check(log(f"{BANKER_WINS};B;10;{paid}", f"{BANKER_WINS};B;10;10"), payouts="net")
+    assert report["found"] == [(line, "wrong_payout") for line in lines]
+
+
+def test_one_loss_below_zero_shows_that_payouts_are_net_however_many_bets_are_pushed(check):
+    assert check(log(*[f"{TIED};P;100;0"] * 2, f"{PLAYER_WINS};B;100;-100"))["clean"] == 3
+
+
 def test_one_row_cannot_say_whether_payouts_include_the_stake(check):
     content = log(f"{PLAYER_WINS};P;100;200", f"{PLAYER_WINS};B;100;0")
     with pytest.raises(Invalid, match="--payouts return or --payouts winnings"):

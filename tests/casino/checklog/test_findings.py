@@ -79,6 +79,12 @@ def test_a_row_with_nothing_to_replay_is_unchecked_and_no_finding(check, row):
     assert (report["found"], report["clean"], report["unchecked"]) == ([], 1, 1)
 
 
+@pytest.mark.parametrize("start", ["BAC,{}", "Round {},", "#{},", "Shoe 1,{}"])
+def test_a_last_row_that_lacks_its_cards_is_counted_and_not_taken_for_a_footnote(check, start):
+    report = check(f"a,b,p1,p2,p3,b1,b2,b3\n{start.format(1)},9,K,,5,2,\n{start.format(2)},,,,,,")
+    assert (report["rows"], report["unchecked"]) == (2, 1)
+
+
 def test_a_files_own_text_cannot_steer_the_terminal(check):
     report = check(f"{HEADER}1,9H KS,5D 2C,9,7,P\n2,9H KS,\x1b[2J{'x' * 50},9,7,P")
     assert report["details"] == [f'" [2J{"x" * 36}..." cannot be read as cards.']

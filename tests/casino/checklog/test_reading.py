@@ -194,6 +194,7 @@ def test_winners_in_code_are_worked_out_from_enough_rows_or_else_given(check):
     [
         ("", "empty"),
         ("player,banker\n", "no rows of play"),
+        ("player,banker,winner\n9H,KS,5D,2C,P\n6H,KS,2S,5D,2C,P", "5 cells where there are 3"),
         (
             "id,date,winner,player,banker\n1,1/2/12,P,9,7\n2,1/3/12,B,3,8",
             "Winners and totals alone",

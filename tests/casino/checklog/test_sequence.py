@@ -15,6 +15,7 @@ def log(header, *starts, hands=HANDS):
     [
         log("shoe,round", "1,1", "1,2", "1,3", "2,1", "2,2"),
         log("shoe,hand_id", "1,1", "1,2", "2,1"),
+        log("shoe,hand", "1,1", "1,2", "2,1", "2,1"),
         log("round", 1, 2, 3, 1, 2, 3),
         log("shoe,hand", "1,1", "1,2", "1,2"),
         log("seq", 1, 2, 2),
