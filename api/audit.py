@@ -15,12 +15,11 @@ from casino.audit.rounds import RoundAudit, audit_round
 from casino.audit.search import RoundSummary, search_rounds
 from casino.audit.watching import AuditStatus, audit_status
 from casino.audit.what_if import WhatIf, what_if
-from casino.inputs import AmountOrZero, Id
+from casino.inputs import AmountOrZero, Id, ShiftId
 from casino.refusals import Invalid
 from casino.staff.access import Actor, Right
 from games.driver import Status
 
-ShiftId = Annotated[int, Meta(ge=1, lt=2**31)]
 Moment = Annotated[datetime, Meta(tz=True, examples=["2026-03-01T18:00:00Z"])]
 
 

@@ -9,7 +9,7 @@ MAX_ID = 10**15 - 1
 
 
 class IdConverter(IntConverter):
-    regex = "[0-9]{1,15}"  # anything longer is no id of ours, on either database
+    regex = "[1-9][0-9]{0,14}"  # anything else is no id of ours, on either database
 
 
 register_converter(IdConverter, "id")

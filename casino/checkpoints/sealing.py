@@ -21,15 +21,14 @@ from casino.tables.record import ENDINGS
 from ledger.commands import command
 from ledger.database import insert
 from ledger.errors import Damaged
-from ledger.events import GENESIS, canonical, link
+from ledger.events import GENESIS, canonical, link, text_end
 from ledger.merkle import Frontier
 from ledger.models import Head
 from ledger.notes import Checkpoint, PublicKey, entry_hash
 from ledger.reading import read_stored, stored_batches
 
 ENTRIES_A_CHECKPOINT = 2_000  # on SQLite, play waits while they are written
-# Keys are sorted and `type` sorts last, so no event need be parsed.
-ENDS_A_ROUND = tuple(f'"type":"{type}"}}' for type in ENDINGS)
+ENDS_A_ROUND = tuple(map(text_end, ENDINGS))  # so that no event need be parsed
 
 Sealed = tuple[str, int, str]  # an event's stream, seq and hash
 

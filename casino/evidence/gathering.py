@@ -19,7 +19,7 @@ from casino.tables.models import Round
 from casino.tables.record import Record, table_and_number
 from casino.tables.round_view import find_record
 from ledger.errors import Damaged
-from ledger.events import Event, Opening, parse_event
+from ledger.events import Event, Opening, parse_event, text_end
 from ledger.models import StoredEvent
 from ledger.notes import to_base64
 from ledger.reading import read_event
@@ -71,7 +71,7 @@ def _making(record: Record) -> list[Event]:
     started = record.started
     first = Round.objects.filter(id=record.id).values_list("shoe_seq", flat=True).first() or 0
     texts = StoredEvent.objects.filter(
-        reduce(or_, (Q(text__endswith=f'"type":"{type}"}}') for type in SHOE_MAKING)),
+        reduce(or_, (Q(text__endswith=text_end(type)) for type in SHOE_MAKING)),
         stream=started.stream,
         seq__range=(first, started.seq),
     )
