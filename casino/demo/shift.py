@@ -19,7 +19,7 @@ PATIENCE = 120  # seconds for the worker to store the reports
 
 
 class Floor:
-    """A table for each game, and a live one for the first."""
+    """A virtual table for each game, and two live ones."""
 
     def __init__(self, manager: Caller) -> None:
         self.manager = manager
@@ -31,6 +31,7 @@ class Floor:
         games = manager.get("/games")["results"]
         self.live = self._open(games[0], "Salon Privé", cards="live", needs_count=True)
         self.tables = [self._open(game, f"Pit {number}") for number, game in enumerate(games, 1)]
+        self.tables.append(self._open(games[2], "Salon Bleu", cards="live"))
 
     def play_shift(self) -> int:
         """Gives the shift's id, once its reports are stored."""
@@ -51,6 +52,7 @@ class Floor:
         claim = "I say that the last card was misread, and that my bet won."
         self.live.players[2].post("/disputes", round=disputed, seat=2, claim=claim)
         for table in (self.live, *self.tables):
+            table.buy_in(1, CHIP * self.rng.randrange(20, 200, 20))
             table.play()
             round = table.start()
             for _ in range(SEATS):

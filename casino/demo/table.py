@@ -30,6 +30,9 @@ class Table:
         body = {"seat": seat, "player": player.id, "buy_in": STACK, "source": source}
         self.dealer.post(f"{self.path}/seats", **body)
 
+    def buy_in(self, seat: int, amount: int) -> None:
+        self.dealer.post(f"{self.path}/seats/{seat}/buy-ins", amount=amount, source="cash")
+
     def play(self, rounds: int = 1) -> Round:
         """Gives the last of them."""
         for _ in range(rounds):
@@ -41,8 +44,7 @@ class Table:
     def start(self) -> Round:
         for seat in self.dealer.get(self.path)["seats"]:
             if seat["stack"] < STACK // 2:
-                path = f"{self.path}/seats/{seat['seat']}/buy-ins"
-                self.dealer.post(path, amount=STACK, source="cash")
+                self.buy_in(seat["seat"], STACK)
         return dict(self.dealer.post(f"{self.path}/rounds"))
 
     def act(self, round: Round) -> Round:
