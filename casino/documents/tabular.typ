@@ -98,7 +98,7 @@
     created: data.created,
     landscape: landscape,
   )
-  facts(data.facts, across: if landscape { 4 } else { 3 })
+  facts(data.facts, across: 4)
   for (section, columns) in data.sections.zip(measured) {
     section-table(section, columns, if landscape { landscape-width } else { portrait-width })
   }

@@ -42,6 +42,7 @@ _WORDS = {
     "chips.redeemed": "Chips redeemed",
     "seat.bought_in": "Buy-in",
     "seat.left": "Cash-out",
+    "ruling.posted": "Ruling",
 }
 # People read these in other units than the JSON has.
 _RENAMED = {"hold_bp": "hold", "seconds_on_table": "time_on_table", "seconds_played": "time_played"}

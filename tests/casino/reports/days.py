@@ -202,7 +202,12 @@ class Spread:
         amount = self.rng.choice([0, -200, 400, 1_500])
         rule(self.floor, dispute(self.table, round, seat), amount)
         self.casino.dealers[self.casino.shift, round["dealer"]]["disputes"] += 1
-        if amount:
+        # A ruling does not pay again what a correction has moved in the same direction.
+        first, now = (
+            round.get(key, round["net"]).get(str(seat), 0) for key in ("first_net", "net")
+        )
+        way = 1 if amount > 0 else -1
+        if amount := way * max(abs(amount) - max(way * (now - first), 0), 0):
             self.tray.ruling(round["dealer"], round["players"][str(seat)], amount)
             self.day.seen["late ruling"] += round["shift"] < (self.tray.shift or self.casino.shift)
 
@@ -240,7 +245,7 @@ class Spread:
         reply = self.floor.supervisor.send("POST", path, body | {"reason": "Misread"})
         assert reply.status < 500
         if reply.status == 200:
-            self.round = reply.json
+            self.round = reply.json | {"first_net": self.round["net"]}
             self.day.seen["mended"] += 1
 
     def _end_round(self):
