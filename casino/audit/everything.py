@@ -50,12 +50,14 @@ def audit_floor(
     first_day: date | None = None,
     last_day: date | None = None,
     checkpoints: Iterable[str] = (),
+    also: Iterable[Finding] = (),
     progress: Callable[[float], None] | None = None,
 ) -> FloorAudit:
     """Shifts and gaming days choose which rounds are replayed, and which events are counted.
 
     Those rounds rest on all that came before, so each stream is still followed from its start.
-    `checkpoints` are signed notes that were kept elsewhere.
+    `checkpoints` are signed notes that were kept elsewhere. `also` has what the apps above this
+    one find in the files that they keep.
     """
     shifts = _shifts(shift, first_day, last_day)
     findings = Findings()
@@ -76,6 +78,7 @@ def audit_floor(
     if table is None:
         check_wallets(findings)
         check_for_strays(streams, findings)
+        findings.extend(also)
     notes = check_log(log, findings)
     return FloorAudit(findings.verdict, events, rounds, list(findings), findings.left_out, notes)
 

@@ -40,6 +40,7 @@ class FindingKind(StrEnum):
     WRONG_PROJECTION = "wrong_projection"
     REWRITTEN = "rewritten"
     BAD_CHECKPOINT = "bad_checkpoint"
+    ALTERED_REPORT = "altered_report"
 
 
 class Finding(Struct, frozen=True):

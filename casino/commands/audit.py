@@ -39,6 +39,7 @@ def run(args: Namespace) -> int:
 
     start()
     from casino.audit.everything import audit_floor
+    from casino.reports.archive import altered_reports
 
     with progress_bar("Auditing") as progress:
         audit = audit_floor(
@@ -47,6 +48,7 @@ def run(args: Namespace) -> int:
             first_day=args.first_day,
             last_day=args.last_day,
             checkpoints=checkpoints,
+            also=altered_reports(),
             progress=progress,
         )
     if args.json:

@@ -8,6 +8,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db.models import Min, QuerySet
 
+from casino.audit.findings import MALFORMED, Finding, FindingKind, finding_at
 from casino.refusals import Conflict, TooLarge
 from casino.reports.files import FILE_FORMATS, render
 from casino.reports.kinds import KINDS
@@ -90,18 +91,20 @@ def checked_file(shift: int, name: str, hash: str) -> bytes:
     return content
 
 
-def altered_reports() -> Iterator[tuple[int, str]]:
-    """What is wrong with any stored file, with the seq of its event. It trusts no projection."""
+def altered_reports() -> Iterator[Finding]:
+    """Each stored file that is not as its event has it. It trusts no projection."""
     for batch in stored_batches(REPORTS.id()):
-        for seq, text, *_ in batch:
-            with suppress(Damaged):  # which the check of the chain reports
+        for _, text, *_ in batch:
+            with suppress(Damaged, *MALFORMED):  # which the check of the chain reports
                 event = parse_event(text)
                 files = event.data.get("files", {}) if event.type == "reports.stored" else {}
                 for name, hash in files.items():
                     try:
                         checked_file(event.data["shift"], name, hash)
-                    except Conflict as altered:
-                        yield seq, altered.detail
+                    except Conflict:
+                        what = f"the stored {name} of shift {event.data['shift']} is wrong"
+                        due, found = f"the file with SHA-256 {hash}", "another, or none"
+                        yield finding_at(event, FindingKind.ALTERED_REPORT, what, due, found)
 
 
 def copy_folder(shift: int) -> Path:

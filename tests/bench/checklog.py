@@ -1,4 +1,4 @@
-"""Time `casino checklog` on a long log: python -m tests.bench.checklog [ROWS]"""
+"""`casino checklog` on long logs: a clean one, and one with a fault in every row."""
 
 import json
 import os
@@ -13,8 +13,9 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from tests.casino.checklog.logs import SPELLINGS, deal
+from tests.support.processes import MANAGE
 
-MANAGE = Path(__file__).parents[2] / "manage.py"
+LOGS = [("100k", 100_000, False), ("1m", 1_000_000, False), ("1m_faulty", 1_000_000, True)]
 HEADER = "round_id,shoe,player,banker,player_total,banker_total,winner,bet,stake,net\n"
 COUPS = 70  # to a shoe
 
@@ -33,13 +34,12 @@ def write_log(path, rows, faulty):
             print(*cells, hand.winner, hand.bet, hand.stake, hand.net(), sep=",", file=file)
 
 
-def measure(rows):
-    """Seconds and peak megabytes for the whole command, on a clean log and on one of all faults."""
+def measure(server):
     with TemporaryDirectory() as scratch:
-        return {
-            name: run(Path(scratch), rows, faulty)
-            for name, faulty in (("clean", False), ("faulty", True))
-        }
+        for name, rows, faulty in LOGS:
+            seconds, megabytes = run(Path(scratch), rows, faulty)
+            yield f"checklog_{name}_seconds", seconds
+            yield f"checklog_{name}_mb", megabytes
 
 
 def run(folder, rows, faulty):
@@ -56,10 +56,4 @@ def run(folder, rows, faulty):
         report = json.loads(file.readline().strip().removesuffix("]}") + "]}")
     if (report["rows"], report["faulty"]) != (rows, rows * faulty):
         raise SystemExit(f"The result is wrong: {report}")
-    cpu = usage.ru_utime + usage.ru_stime
-    return {"seconds": took, "cpu_seconds": cpu, "peak_mb": usage.ru_maxrss // 1024}
-
-
-if __name__ == "__main__":
-    for name, figures in measure(int(sys.argv[1]) if sys.argv[1:] else 1_000_000).items():
-        print("{}: {:.1f} s, {:.1f} s of CPU, {} MB".format(name, *figures.values()))
+    return took, usage.ru_maxrss / 1024

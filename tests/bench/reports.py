@@ -1,19 +1,28 @@
-"""Time each report of one long shift: python -m tests.bench.reports [ROUNDS]
+"""Each report of one long shift. The rounds are really played, which takes minutes."""
 
-The rounds are really played, which takes minutes. They go into the empty database that
-DATABASE_URL names, or else into SQLite. Given a CASINO_HOME, a second run finds them there.
-"""
-
-import os
-import sys
 import time
 from itertools import cycle
 from random import Random
 from statistics import median
-from tempfile import TemporaryDirectory
 
+from django.db import transaction
+
+from casino.cage.players import add_player
+from casino.pit.dealers import tap_on, tip_dealer
+from casino.reports.kinds import KINDS
+from casino.reports.period import Asked
+from casino.reports.reading import read_report, report_file
+from casino.staff.access import DEALER, SYSTEM, Actor
+from casino.staff.members import add_member
+from casino.tables.absence import leave_seat
+from casino.tables.lifecycle import create_table, open_table
+from casino.tables.rounds import start_round
+from casino.tables.seats import take_seat
+from casino.tables.shoeing import change_shoe
+from tests.bench.floors import new_floor
 from tests.casino.checklog.logs import SPELLINGS, deal
 
+ROUNDS = 100_000
 GAMES = ["punto_banco"] * 8 + ["chemin_de_fer"] * 2  # a table each
 SEATS = (1, 2, 3)
 COUPS = 40  # to a shoe
@@ -21,20 +30,17 @@ SHOES = 10  # before new players and a new dealer come
 RUNS = 5
 
 
-def measure(rounds):
-    """Seconds for each kind of report, as JSON: the median of five, none of them stored."""
-    from casino.startup import start
+def measure(server):
+    for database, url in (("postgresql", server), ("sqlite", "")):
+        with new_floor(url, "--no-worker") as floor:
+            for kind, seconds in floor.inside(time_reports, ROUNDS).items():
+                yield f"{database}_{kind}_report_seconds", seconds
 
-    start(set_up=True)
-    from casino.reports.kinds import KINDS
-    from casino.reports.period import Asked
-    from casino.reports.reading import read_report, report_file
-    from casino.staff.access import SYSTEM
-    from casino.tables.models import Table
 
-    if not Table.objects.exists():
-        for number, game in enumerate(GAMES):
-            play_table(Random(number), game, len(range(number, rounds, len(GAMES))))
+def time_reports(rounds):
+    """Each as JSON, and none of them stored."""
+    for number, game in enumerate(GAMES):
+        play_table(Random(number), game, rounds // len(GAMES))
     totals = read_report(actor=SYSTEM, kind="bank", asked=Asked()).totals
     if (totals.rounds, totals.over_short) != (rounds, 0):
         raise SystemExit(f"The open shift is not one of {rounds:,} honest rounds: {totals}")
@@ -48,18 +54,6 @@ def measure(rounds):
 
 
 def play_table(rng, game, rounds):
-    from django.db import transaction
-
-    from casino.cage.players import add_player
-    from casino.pit.dealers import tap_on, tip_dealer
-    from casino.staff.access import DEALER, SYSTEM, Actor
-    from casino.staff.members import add_member
-    from casino.tables.absence import leave_seat
-    from casino.tables.lifecycle import create_table, open_table
-    from casino.tables.rounds import start_round
-    from casino.tables.seats import take_seat
-    from casino.tables.shoeing import change_shoe
-
     def hire():
         return Actor(DEALER, add_member(actor=SYSTEM, name=f"D{rng.random()}", role=DEALER).id)
 
@@ -109,11 +103,3 @@ def chemin_de_fer(rng, banker):
         cards = " ".join(rank + suit for rank in ranks)
         yield cards, [{"seat": banker, **says}, *bets]
         banker = banker if held else punters[0]
-
-
-if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        os.environ.setdefault("CASINO_HOME", scratch)
-        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
-        for kind, took in measure(int(sys.argv[1]) if sys.argv[1:] else 100_000).items():
-            print(f"{kind}: {took:.2f} s")

@@ -1,11 +1,12 @@
 import json
 import os
+import re
 from hashlib import sha256
 
 import pytest
 from django.conf import settings
 
-from casino.reports.archive import altered_reports, copy_folder, shifts_to_store, store_reports
+from casino.reports.archive import copy_folder, shifts_to_store, store_reports
 from casino.reports.files import FILE_FORMATS
 from casino.reports.kinds import KINDS
 from casino.reports.models import ReportFile
@@ -130,6 +131,8 @@ def test_a_stored_file_that_is_altered_or_lost_is_neither_served_nor_signed(floo
     for path in ("/reports/bank?shift=1&format=csv", "/reports/dealers?shift=1"):
         assert floor.auditor.refused(path, "GET") == (409, "report_altered")
     assert floor.auditor.refused(SIGN) == (409, "report_altered")
-    (_, altered), (_, lost) = altered_reports()
-    assert "bank.csv of shift 1 is not the file" in altered
-    assert "dealers.json of shift 1 is missing" in lost
+    audit = Home(settings.CASINO_HOME, os.environ["DATABASE_URL"]).run("audit")
+    altered, lost, _ = audit.stdout.splitlines()
+    assert audit.returncode == 1
+    assert re.match("altered_report: .* bank.csv of shift 1", altered)
+    assert re.match("altered_report: .* dealers.json of shift 1", lost)
