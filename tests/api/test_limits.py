@@ -143,6 +143,8 @@ def test_an_id_however_large_finds_nothing(floor, id):
     seat = {"seat": 2, "player": id, "buy_in": 100}
     assert refusal(floor.manager, "POST", f"{table.path}/seats", seat) == unknown
     assert refusal(floor.manager, "GET", f"/reports/bank?shift={id}") == unknown
+    entries = f"/entries?figure=drop&first_shift=1&last_shift={id}"
+    assert refusal(floor.manager, "GET", entries) == wrong
     for query in (
         "players?after",
         "rounds?table",

@@ -7,7 +7,10 @@ from tests.support.floor import Caller, over_http
 from tests.support.processes import descendants, eventually, living
 
 # What the service rightly says of the faults themselves.
-EXPECTED_ERROR = re.compile("Starting it again|Unexpected exit from worker|Cannot connect to redis")
+EXPECTED_ERROR = re.compile(
+    "Starting it again|Unexpected exit from worker"  # a process was killed
+    "|Cannot connect to redis|Couldn't ack .*ConnectionError"  # Redis was stopped
+)
 
 
 def check_money(deployment, manager):
