@@ -32,6 +32,7 @@ CHECKS = [
     "unsupported_method",
 ]
 SHALLOW = {400, 401, 404, 405, 429}  # an operation that gives only these was never reached
+LOG = b"round,player,banker,winner\n1,9H KD,2S 2C,player\n2,4H 4D,KS 9C,player\n"
 
 
 def steer(stock):
@@ -50,6 +51,9 @@ def steer(stock):
         # The same few keys come again and again, and would be refused before anything was read.
         if re.fullmatch("[!-~]{1,255}", str(case.headers.get("Idempotency-Key", ""))):
             case.headers["Idempotency-Key"] = uuid4().hex
+        # Random bytes are no log, and nor would one fit all its options at once.
+        if case.media_type == "application/octet-stream" and case.meta.generation.mode.is_positive:
+            case.body, case.query = LOG, dict(list(case.query.items())[-1:])
         # The caller is member 1, with token 1, and must not lock itself out.
         for name in {"member", "token"} & case.path_parameters.keys():
             if str(case.path_parameters[name]) == "1":
