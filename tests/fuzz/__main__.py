@@ -46,8 +46,9 @@ def steer(stock):
             if last["used_stock"]:
                 stock.fill()
             last.update(operation=case.operation.label, used_stock=False)
+        unreached = statuses[case.operation.label].keys() <= SHALLOW
         for values in (case.path_parameters, case.query, case.body):
-            stock.name_things(values)
+            stock.name_things(values, surely=unreached)
         # The same few keys come again and again, and would be refused before anything was read.
         if re.fullmatch("[!-~]{1,255}", str(case.headers.get("Idempotency-Key", ""))):
             case.headers["Idempotency-Key"] = uuid4().hex

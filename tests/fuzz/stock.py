@@ -20,7 +20,7 @@ class Stock:
     def __init__(self, floor, rng):
         self.floor, self.rng = floor, rng
         self.games = cycle(GAMES.values())
-        self.ids = defaultdict(list, seat=[1, 2, 3], shift=[1, 2], size=[], log=[1], shoe=[1])
+        self.ids = defaultdict(list, seat=[3, 2, 1], shift=[1, 2], size=[], log=[1], shoe=[1])
         self.fill()
         floor.manager.post("/shifts/1/close")
         for round in self.ids["round"]:
@@ -30,11 +30,18 @@ class Stock:
         self.ids["size"] = self.ids["old"] = [floor.manager.get("/checkpoints/latest")["size"]]
         self.fill()
 
-    def name_things(self, values):
-        """Only a number that was a good id is replaced, so a bad request stays bad."""
+    def name_things(self, values, *, surely):
+        """Only a number that was a good id is replaced, so a bad request stays bad.
+
+        `surely` names the newest of each, which are alike in every run and belong together.
+        """
         for name, value in values.items() if isinstance(values, dict) else ():
-            if self.ids.get(name) and _is_id(name, value) and self.rng.random() > LEFT_ALONE:
-                among = self.ids[name][-NEWEST:] if self.rng.random() < 0.8 else self.ids[name]
+            if not ((ids := self.ids.get(name)) and _is_id(name, value)):
+                continue
+            if surely:
+                values[name] = type(value)(ids[-1])
+            elif self.rng.random() > LEFT_ALONE:
+                among = ids[-NEWEST:] if self.rng.random() < 0.8 else ids
                 values[name] = type(value)(self.rng.choice(among))
 
     def fill(self):
@@ -48,10 +55,10 @@ class Stock:
         under_way = busy.cards(busy.say(busy.start(), None, "deal"), "9H")
         for round in (any_game.play(self.rng), settled, under_way, betting.start()):
             self._keep(round=round)
-        for table in (any_game, idle, busy):
+        self._fill_offices(idle, settled)
+        for table in (any_game, busy, idle):
             self.ids["table"].append(table.id)
             self.ids["player"].append(table.players[1].id)
-        self._fill_offices(idle, settled)
 
     def _fill_offices(self, table, round):
         floor, boss = self.floor, self.floor.supervisor
