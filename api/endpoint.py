@@ -5,13 +5,12 @@ A view's annotations are its whole contract. They check the request and write th
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, cast, get_type_hints
 
 import msgspec
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
@@ -26,6 +25,7 @@ from casino.idempotency.once import Reply, once
 from casino.refusals import Invalid
 from casino.staff.access import Actor, Right
 
+KEY = "HTTP_IDEMPOTENCY_KEY"
 MAX_KEY = 255
 
 View = Callable[..., Any]
@@ -44,36 +44,38 @@ class Operation:
     downloads: tuple[str, ...]
     upload_limit: int
 
-    def call(self, endpoint: "Endpoint", request: Request, body: bytes, ids: dict[str, Any]) -> Any:
-        actor = cast(Actor, request.user)
-        actor.require(self.right)
-        inputs = {
-            "query": parse_query(request._request, self.query or Input),
-            "body": parse_body(body, self.body or Input),
-        }
-        wanted = {name: value for name, value in inputs.items() if getattr(self, name)}
-        return self.view(endpoint, actor, **ids, **wanted)
+    def answer(self, view: View, request: HttpRequest, actor: Actor) -> HttpResponseBase:
+        """`view` has been given its endpoint, the actor and the ids in the path."""
+        if self.upload_limit:
+            return self._take_upload(view, request, actor)
+        body = read_body(request)
 
-    def take_upload(self, endpoint: "Endpoint", request: Request, ids: dict[str, Any]) -> Any:
+        def call() -> Any:
+            actor.require(self.right)
+            query = parse_query(request, self.query or Input)
+            given = parse_body(body, self.body or Input)
+            inputs = {"query": query} if self.query else {}
+            return view(**inputs, body=given) if self.body else view(**inputs)
+
+        if request.method == "POST" and KEY in request.META:
+            return respond(_once(request, actor, body, lambda: self._reply(request, call())))
+        result = call()
+        is_file = isinstance(result, HttpResponseBase)
+        return result if is_file else respond(self._reply(request, result))
+
+    def _take_upload(self, view: View, request: HttpRequest, actor: Actor) -> HttpResponseBase:
         """Such a view changes nothing and always answers alike, so only its key is kept.
 
         To keep its reply as well would hold a transaction open for as long as it reads.
         """
-        actor = cast(Actor, request.user)
         actor.require(self.right)
-        query = parse_query(request._request, self.query or Input)
-        upload = read_upload(request._request, self.upload_limit)
-        if (key := request.META.get("HTTP_IDEMPOTENCY_KEY")) is not None:
-            once(
-                caller=actor.ref,
-                key=_checked(key),
-                request=f"{request.get_full_path()}\n".encode() + upload,
-                perform=lambda: Reply(self.status, b""),
-                refuse=refused,
-            )
-        return self.view(endpoint, actor, **ids, upload=upload, query=query)
+        query = parse_query(request, self.query or Input)
+        upload = read_upload(request, self.upload_limit)
+        if KEY in request.META:
+            _once(request, actor, upload, lambda: Reply(self.status, b""))
+        return cast(HttpResponseBase, view(upload=upload, query=query))
 
-    def reply_with(self, request: Request, result: object) -> Reply:
+    def _reply(self, request: HttpRequest, result: object) -> Reply:
         if isinstance(result, Page) and result.next:
             result.next = replace_query_param(request.build_absolute_uri(), "after", result.next)
         return Reply(self.status, _encode(result))
@@ -102,26 +104,8 @@ def operation(
 
         @wraps(view)
         def handle(endpoint: "Endpoint", request: Request, **ids: Any) -> HttpResponseBase:
-            if upload_limit:
-                return cast(HttpResponseBase, declared.take_upload(endpoint, request, ids))
-            raw = read_body(request._request)
-            key = request.META.get("HTTP_IDEMPOTENCY_KEY")
-            if key is None or request.method != "POST":
-                result = declared.call(endpoint, request, raw, ids)
-                if isinstance(result, HttpResponseBase):
-                    return result
-                return respond(declared.reply_with(request, result))
-            return respond(
-                once(
-                    caller=cast(Actor, request.user).ref,
-                    key=_checked(key),
-                    request=f"{request.get_full_path()}\n".encode() + raw,
-                    perform=lambda: declared.reply_with(
-                        request, declared.call(endpoint, request, raw, ids)
-                    ),
-                    refuse=refused,
-                )
-            )
+            actor = cast(Actor, request.user)
+            return declared.answer(partial(view, endpoint, actor, **ids), request._request, actor)
 
         handle.operation = declared  # type: ignore[attr-defined]
         return handle
@@ -129,26 +113,27 @@ def operation(
     return decorate
 
 
-class AlwaysJson(BaseContentNegotiation):
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
-        return renderers[0], renderers[0].media_type
-
-
 class Endpoint(APIView):
     authentication_classes = [BearerToken]
     throttle_classes = [RateLimit]
     parser_classes = []
     renderer_classes = [JSONRenderer]
-    content_negotiation_class = AlwaysJson
     http_method_names = ["get", "post", "put", "patch", "delete"]
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """There is no format or version to negotiate, and each operation checks its own right."""
+        self.perform_authentication(request)
+        self.check_throttles(request)
 
     def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
         return response_for(exc)
 
 
-def _checked(key: str) -> str:
+def _once(request: HttpRequest, actor: Actor, body: bytes, perform: Callable[[], Reply]) -> Reply:
+    key = request.META[KEY]
     if not (0 < len(key) <= MAX_KEY and key.isascii() and key.isprintable()):
         raise Invalid(
             "invalid_idempotency_key", f"An Idempotency-Key is 1 to {MAX_KEY} ASCII characters."
         )
-    return key
+    asked = f"{request.path}?{request.META.get('QUERY_STRING', '')}\n".encode() + body
+    return once(caller=actor.ref, key=key, request=asked, perform=perform, refuse=refused)

@@ -110,7 +110,6 @@ def _database() -> dict[str, Any]:
         }
     defaults = {
         "server_side_binding": True,
-        "prepare_threshold": 2,
         "connect_timeout": 3,
         # A server that has vanished is given up, and so is a process that hangs holding a lock.
         "keepalives_idle": 10,
@@ -119,7 +118,10 @@ def _database() -> dict[str, Any]:
         "options": f"-c lock_timeout={LOCK_WAIT_SECONDS}s "
         "-c idle_in_transaction_session_timeout=2min",
     }
-    return database | {"OPTIONS": defaults | database.get("OPTIONS", {})}
+    # If psycopg prepared statements too, it would drop the ledger's with its own at each rollback.
+    return database | {
+        "OPTIONS": defaults | database.get("OPTIONS", {}) | {"prepare_threshold": None}
+    }
 
 
 # Each thread keeps its connection: a new one for each request would cost most of the throughput.

@@ -15,7 +15,7 @@ class BadJson(ValueError):
 
 def read_json(source: bytes | str) -> Any:
     try:
-        text = source.decode("utf-8-sig") if isinstance(source, bytes) else source
+        text = source.decode().removeprefix("\ufeff") if isinstance(source, bytes) else source
         value = _DECODER.decode(text)
     except UnicodeDecodeError:
         raise BadJson("it is not UTF-8") from None

@@ -3,29 +3,36 @@
 Commands skip the ORM because building a query costs more than running it.
 """
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
+from functools import cache
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 
-from ledger.cursors import is_postgresql, run
+from ledger.prepared import Statements
 
 MAX_PARAMETERS = 30_000  # SQLite takes 32,766 in one statement, and PostgreSQL 65,535
+MOST_TO_PREPARE = 1_000  # parameters; a statement with more is bulk work, and seldom recurs
 
 Statement = tuple[str, Sequence[Any]]
 
-_held: ContextVar[list[Statement] | None] = ContextVar("held", default=None)
+
+class _Thread(threading.local):
+    def __init__(self) -> None:
+        self.database: Any = connections[DEFAULT_DB_ALIAS]
+        self.prepared: Statements | None = None
+        self.held: list[Statement] | None = None
 
 
 def execute(sql: str, parameters: Sequence[Any] = ()) -> int:
     """Gives the number of rows written."""
-    return int(run(sql, parameters).rowcount)
+    return _run(sql, parameters)[0]
 
 
 def fetch(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
-    return list(run(sql, parameters).fetchall())
+    return _run(sql, parameters)[1]
 
 
 def insert(into: str, rows: Sequence[Sequence[Any]], then: str = "") -> None:
@@ -64,7 +71,7 @@ def execute_together(statements: Sequence[Statement]) -> int:
 
 
 def execute_or_hold(statements: Sequence[Statement]) -> None:
-    if (held := _held.get()) is None:
+    if (held := _this_thread().held) is None:
         execute_together(statements)
     else:
         held += statements
@@ -76,20 +83,20 @@ def holding_writes() -> Iterator[list[Statement]]:
 
     Any query within the block sends them first, so that nothing can tell that they were held.
     """
+    thread = _this_thread()
     held: list[Statement] = []
 
     def send_first(proceed: Callable[..., Any], *query: Any) -> Any:
-        if statements := held.copy():
-            held.clear()
-            execute_together(statements)
+        _send_held(held)
         return proceed(*query)
 
-    before = _held.set(held)
+    thread.held = held
+    thread.database.execute_wrappers.append(send_first)
     try:
-        with connection.execute_wrapper(send_first):
-            yield held
+        yield held
     finally:
-        _held.reset(before)
+        thread.database.execute_wrappers.pop()
+        thread.held = None
 
 
 def for_update() -> str:
@@ -127,3 +134,35 @@ def snapshot() -> Iterator[None]:
                 yield
         finally:
             sqlite.transaction_mode = mode
+
+
+@cache
+def is_postgresql() -> bool:
+    return connection.vendor == "postgresql"
+
+
+def _run(sql: str, parameters: Sequence[Any]) -> tuple[int, list[tuple[Any, ...]]]:
+    thread = _this_thread()
+    database = thread.database
+    if thread.held:
+        _send_held(thread.held)
+    if not (is_postgresql() and 0 < len(parameters) <= MOST_TO_PREPARE) or database.queries_logged:
+        with database.cursor() as cursor:
+            cursor.execute(sql, parameters)
+            rows = cursor.fetchall() if cursor.description else []
+            return cursor.rowcount, rows
+    if thread.prepared is None or thread.prepared.connection is not database.connection:
+        database.ensure_connection()
+        thread.prepared = Statements(database.connection)
+    database.validate_no_broken_transaction()
+    with database.wrap_database_errors:
+        return thread.prepared.run(sql, parameters)
+
+
+def _send_held(held: list[Statement]) -> None:
+    statements = held.copy()
+    held.clear()
+    execute_together(statements)
+
+
+_this_thread = cache(_Thread)

@@ -1,56 +1,52 @@
 """The floor's key, which lives outside the database."""
 
-import hmac
+import os
 import secrets
 from base64 import b64decode, b64encode
 from functools import cache
+from hashlib import blake2b
 from pathlib import Path
 
 from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.ciphers.aead import AESGCMSIV
 from django.conf import settings
 
 from ledger.durable import write_durably
 from ledger.errors import Damaged, KeyTrouble
 
 KEY_BYTES = 32
-NONCE_BYTES = 16
+NONCE_BYTES = 12
 
 
 class Key:
-    """Each use has a key of its own, derived from this one."""
+    """It is never used as it is: each use has its own name, and hashes that under this key."""
 
     def __init__(self, material: bytes) -> None:
         self._material = material
         self.fingerprint = self.mac("fingerprint", b"")
         self.id = self.fingerprint[:8]
+        # A busy floor would outrun plain GCM's limit on random nonces.
+        self._cipher = AESGCMSIV(bytes.fromhex(self.mac("encrypt", b"")))
 
     def mac(self, use: str, message: bytes) -> str:
-        return self._derive(use, message).hex()
+        keyed = blake2b(use.encode() + b"\0" + message, key=self._material, digest_size=KEY_BYTES)
+        return keyed.hexdigest()
 
     def encrypt(self, plain: bytes, context: str) -> str:
         """`context` says where the result belongs, so that it cannot be moved elsewhere."""
-        nonce = secrets.token_bytes(NONCE_BYTES)
-        body = self._cipher(nonce).encrypt(bytes(12), plain, context.encode())
+        nonce = os.urandom(NONCE_BYTES)
+        body = self._cipher.encrypt(nonce, plain, context.encode())
         return f"{self.id}:{b64encode(nonce + body).decode()}"
 
-    def decrypt(self, sealed: str, context: str) -> bytes:
+    def decrypt(self, encrypted: str, context: str) -> bytes:
         try:
-            id, encoded = sealed.split(":")
+            id, encoded = encrypted.split(":")
             raw = b64decode(encoded, validate=True)
             if id == self.id:
-                cipher = self._cipher(raw[:NONCE_BYTES])
-                return cipher.decrypt(bytes(12), raw[NONCE_BYTES:], context.encode())
+                return self._cipher.decrypt(raw[:NONCE_BYTES], raw[NONCE_BYTES:], context.encode())
         except (InvalidTag, ValueError):
             pass
         raise Damaged(f"key {self.id} does not decrypt {context}")
-
-    def _cipher(self, nonce: bytes) -> AESGCM:
-        # A key for each message: a busy floor would outrun GCM's limit on random nonces.
-        return AESGCM(self._derive("encrypt", nonce))
-
-    def _derive(self, use: str, message: bytes) -> bytes:
-        return hmac.digest(self._material, use.encode() + b"\0" + message, "sha256")
 
 
 def key_path(name: str = "ledger") -> Path:

@@ -8,7 +8,7 @@ from django.apps import apps
 from django.db import connection
 from django.db.models import DateField, Field, JSONField, Max
 
-from ledger.database import Statement, execute_together, inserts
+from ledger.database import Statement, execute_together, inserts, is_postgresql
 from ledger.events import canonical
 from ledger.models import Projection
 
@@ -61,7 +61,7 @@ def _values(row: Projection) -> list[Any]:
         value = getattr(row, field.attname)
         if value is not None and isinstance(field, JSONField):
             value = canonical(value)
-        elif isinstance(field, DateField):
+        elif isinstance(field, DateField) and not is_postgresql():
             value = field.get_db_prep_save(value, connection)
         values.append(value)
     return values

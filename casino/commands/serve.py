@@ -30,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--host", default="127.0.0.1", help="the address to listen on (default 127.0.0.1)")
     add("--port", type=port_number, default=PORT, help=f"(default {PORT})")
     add("--processes", type=up_to(256), default=1, help="web processes (default 1)")
-    add("--threads", type=up_to(256), default=4, help="in each web process (default 4)")
+    add("--threads", type=up_to(256), default=8, help="in each web process (default 8)")
     add("--no-worker", action="store_true", help="leave jobs to `casino worker`")
 
 

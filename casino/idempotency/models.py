@@ -4,7 +4,7 @@ from django.db import models
 class Claim(models.Model):
     """A request or its reply may hold a card or a token, so neither is kept in the clear."""
 
-    key = models.TextField(primary_key=True)  # a keyed hash of the caller and their key
-    fingerprint = models.TextField()  # a keyed hash of the request
+    key = models.UUIDField(primary_key=True)  # 128 bits of a keyed hash of the caller and their key
+    fingerprint = models.UUIDField()  # and of one of the request
     reply = models.TextField()  # encrypted
     expires = models.BigIntegerField(db_index=True)  # seconds since 1970

@@ -59,7 +59,7 @@ def _claim(key: str, fingerprint: str, reply: Reply) -> Statement:
 
 def _first_reply(key: str, fingerprint: str) -> Reply:
     claim = Claim.objects.get(key=key)
-    if claim.fingerprint != fingerprint:
+    if claim.fingerprint.hex != fingerprint:
         raise Unplayable(
             "idempotency_key_reused",
             "This Idempotency-Key was used for another request. Give each request its own.",

@@ -1,16 +1,16 @@
 import threading
 
 import pytest
-from django.db import connection
+from django.db import IntegrityError, connection, transaction
 
 from casino.cage.stream import CAGE
 from casino.staff.stream import STAFF
 from ledger.commands import command, move
-from ledger.database import snapshot
+from ledger.database import execute, fetch, holding_writes, snapshot
 from ledger.errors import Damaged, Overdrawn
 from ledger.events import Posting
 from ledger.keys import Key, make_key, read_key
-from ledger.models import StoredEvent, WalletEntry
+from ledger.models import StoredEvent, Wallet, WalletEntry
 from ledger.reading import read_event, wallet_balance
 from ledger.sealing import unseal
 
@@ -93,3 +93,33 @@ def test_a_key_is_private_and_never_replaced(tmp_path):
     assert (path.stat().st_mode & 0o777, path.parent.stat().st_mode & 0o777) == (0o600, 0o700)
     with pytest.raises(Damaged):
         Key(bytes(32)).decrypt(Key(material).encrypt(b"seed", "here"), "here")
+
+
+def test_held_writes_are_sent_before_any_query_could_miss_them(floor):
+    def deposit():
+        with command("system") as doing:
+            data = {"player": 1, "amount": 5}
+            doing.lock(CAGE).append("cash.deposited", data, [Posting("outside", "wallet:1", 5)])
+
+    floor.player(0)
+    with transaction.atomic(), holding_writes() as held:
+        deposit()
+        assert held
+        assert fetch("SELECT balance FROM ledger_wallet WHERE id = %s", [1]) == [(5,)]
+        deposit()
+        assert Wallet.objects.get().balance == 10
+        assert not held
+
+
+def test_a_parameter_stays_text_and_a_statement_outlives_a_rollback(floor):
+    name = "x'); DROP TABLE ledger_head; -- \\ %s $1 名"
+    ask = "SELECT name FROM staff_memberdetails WHERE id = %s"
+    for _ in range(10):
+        with transaction.atomic():
+            assert execute("UPDATE staff_memberdetails SET name = %s WHERE id = %s", [name, 1]) == 1
+            assert fetch(ask, [1]) == [(name,)]
+            assert Wallet.objects.filter(id=1).count() == 0
+            transaction.set_rollback(True)
+        assert fetch(ask, [1]) == [("Manager",)]
+    with pytest.raises(IntegrityError):
+        execute("UPDATE staff_memberdetails SET name = %s", [None])

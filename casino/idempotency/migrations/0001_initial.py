@@ -12,8 +12,8 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Claim",
             fields=[
-                ("key", models.TextField(primary_key=True, serialize=False)),
-                ("fingerprint", models.TextField()),
+                ("key", models.UUIDField(primary_key=True, serialize=False)),
+                ("fingerprint", models.UUIDField()),
                 ("reply", models.TextField()),
                 ("expires", models.BigIntegerField(db_index=True)),
             ],

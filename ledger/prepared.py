@@ -1,0 +1,62 @@
+"""Prepared statements on Django's own connection to PostgreSQL, run through libpq.
+
+A command's statements are few, short and always the same. Taking each through Django's cursor and
+then psycopg's costs more than the database takes to answer it.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from psycopg import Connection, OperationalError, adapters, errors
+from psycopg.adapt import PyFormat, Transformer
+from psycopg.pq import ConnStatus, Escaping, ExecStatus, Format, TransactionStatus
+from psycopg.pq.abc import PGresult
+
+MOST_PREPARED = 500
+
+
+class Statements:
+    """Those of one connection. They join whatever transaction Django has begun on it."""
+
+    def __init__(self, connection: Connection[Any]) -> None:
+        self.connection = connection
+        self._libpq = connection.pgconn
+        self._names: dict[str, bytes] = {}
+        context = connection.cursor()
+        # Django reads moments in Python, and psycopg in C.
+        in_c: Any = adapters.get_loader(adapters.types["timestamptz"].oid, Format.TEXT)
+        context.adapters.register_loader("timestamptz", in_c)
+        self._values = Transformer(context)
+
+    def run(self, sql: str, parameters: Sequence[Any]) -> tuple[int, list[tuple[Any, ...]]]:
+        """Gives the number of rows written, and the rows that were asked for."""
+        libpq, name = self._libpq, self._names.get(sql) or self._prepare(sql)
+        values = self._values.dump_sequence(parameters, [PyFormat.TEXT] * len(parameters))
+        if self.connection.autocommit or libpq.transaction_status != TransactionStatus.IDLE:
+            result = self._checked(libpq.exec_prepared(name, values))
+        else:  # the transaction's first statement, which shares a round trip with its BEGIN
+            quote = Escaping(libpq).escape_literal
+            given = b", ".join([b"NULL" if each is None else quote(each) for each in values])
+            result = self._checked(libpq.exec_(b"BEGIN; EXECUTE %s(%s)" % (name, given)))
+        if not result.ntuples:
+            return result.command_tuples or 0, []
+        self._values.set_pgresult(result)
+        return result.ntuples, self._values.load_rows(0, result.ntuples, tuple)
+
+    def _prepare(self, sql: str) -> bytes:
+        if len(self._names) >= MOST_PREPARED:
+            self._checked(self._libpq.exec_(b"DEALLOCATE ALL"))
+            self._names.clear()
+        first, *rest = sql.split("%s")
+        numbered = "".join([first, *(f"${number}{part}" for number, part in enumerate(rest, 1))])
+        name = b"ledger_%d" % len(self._names)
+        self._checked(self._libpq.prepare(name, numbered.encode()))
+        self._names[sql] = name
+        return name
+
+    def _checked(self, result: PGresult) -> PGresult:
+        if result.status != ExecStatus.FATAL_ERROR:
+            return result
+        if self._libpq.status == ConnStatus.BAD:
+            raise OperationalError(result.get_error_message())
+        raise errors.error_from_result(result)
