@@ -15,7 +15,7 @@ from ledger.database import execute_or_hold, fetch, for_update, insert, inserts
 from ledger.errors import NoSuchStream, Overdrawn
 from ledger.events import FORMAT, Event, Opening, Posting, canonical, link, require_plain
 from ledger.rows import Rows
-from ledger.sealing import seal
+from ledger.secrecy import conceal
 from ledger.streams import ROOT, WALLET, S, Stream, StreamKind, wallet_of
 
 HEAD = "seq, hash, shift, balances, state"
@@ -45,7 +45,7 @@ class Writer(Stream[S]):
         secret: object = None,
         opens: Iterable[Opening] = (),
     ) -> Event:
-        """`opens` takes what `unseal` gives for earlier events of this stream."""
+        """`opens` takes what `reveal` gives for earlier events of this stream."""
         require_plain(data)
         command = self.command
         event = Event(
@@ -53,9 +53,9 @@ class Writer(Stream[S]):
             postings=tuple([command.enter(posting) for posting in postings]),
             opens=tuple(opens),
         )  # fmt: skip
-        sealed = None if secret is None else seal(event, secret)
+        encrypted = None if secret is None else conceal(event, secret)
         text = canonical(event)
-        event.text, event.hash, event.sealed = text, link(self.hash, text), sealed
+        event.text, event.hash, event.encrypted = text, link(self.hash, text), encrypted
         command.events.append(event)
         self.apply(event)
         return event
@@ -118,8 +118,8 @@ class Command:
 
     def write(self) -> None:
         writes = inserts(
-            "ledger_event (stream, seq, text, hash, sealed)",
-            [(each.stream, each.seq, each.text, each.hash, each.sealed) for each in self.events],
+            "ledger_event (stream, seq, text, hash, encrypted)",
+            [(each.stream, each.seq, each.text, each.hash, each.encrypted) for each in self.events],
         )
         for stream, locked_at in self._streams:
             if stream.seq != locked_at:

@@ -50,7 +50,7 @@ class Event(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     # Stored beside the text, and no part of it.
     text: str = ""
     hash: str = ""
-    sealed: str | None = None
+    encrypted: str | None = None
 
     def pick(self, *keys: str) -> dict[str, Any]:
         return {key: self.data[key] for key in keys}
@@ -75,12 +75,12 @@ def link(previous: str, text: str) -> str:
     return sha256((previous + text).encode()).hexdigest()
 
 
-def parse_event(text: str, hash: str = "", sealed: str | None = None) -> Event:
+def parse_event(text: str, hash: str = "", encrypted: str | None = None) -> Event:
     try:
         event = _decode(text)
     except (msgspec.DecodeError, RecursionError, TypeError, UnicodeError) as error:
         raise Damaged(f"its text is not an event ({error})") from None
-    event.text, event.hash, event.sealed = text, hash, sealed
+    event.text, event.hash, event.encrypted = text, hash, encrypted
     return event
 
 

@@ -13,7 +13,7 @@ class StoredEvent(models.Model):
     seq = models.BigIntegerField()
     text = models.TextField()  # not jsonb, which would respell the bytes that were hashed
     hash = models.TextField()
-    sealed = models.TextField(null=True)
+    encrypted = models.TextField(null=True)
 
     class Meta:
         db_table = "ledger_event"

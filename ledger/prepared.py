@@ -31,7 +31,7 @@ class Statements:
     def run(self, sql: str, parameters: Sequence[Any]) -> tuple[int, list[tuple[Any, ...]]]:
         """Gives the number of rows written, and the rows that were asked for."""
         libpq, name = self._libpq, self._names.get(sql) or self._prepare(sql)
-        values = self._values.dump_sequence(parameters, [PyFormat.TEXT] * len(parameters))
+        values: Any = self._values.dump_sequence(parameters, [PyFormat.TEXT] * len(parameters))
         if self.connection.autocommit or libpq.transaction_status != TransactionStatus.IDLE:
             result = self._checked(libpq.exec_prepared(name, values))
         else:  # the transaction's first statement, which shares a round trip with its BEGIN

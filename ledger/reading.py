@@ -11,7 +11,7 @@ from ledger.streams import S, Stream, StreamKind
 
 BATCH = 5_000
 
-Stored = tuple[int, str, str, str | None]  # seq, text, hash and sealed, just as they lie
+Stored = tuple[int, str, str, str | None]  # seq, text, hash and encrypted, just as they lie
 
 
 def read_stream(kind: StreamKind[S], number: int = 0) -> Stream[S]:
@@ -38,7 +38,7 @@ def read_streams(kind: StreamKind[S], numbers: Sequence[int]) -> list[Stream[S]]
 
 def read_stored(stream: str, after: int, through: int, limit: int = BATCH) -> list[Stored]:
     return fetch(
-        "SELECT seq, text, hash, sealed FROM ledger_event "
+        "SELECT seq, text, hash, encrypted FROM ledger_event "
         "WHERE stream = %s AND seq > %s AND seq <= %s ORDER BY seq LIMIT %s",
         [stream, after, through, limit],
     )
@@ -57,8 +57,8 @@ def stored_batches(
 
 def read_events(stream: str, after: int = 0, through: int = MAX_INTEGER) -> Iterator[Event]:
     for batch in stored_batches(stream, after, through):
-        for _, text, hash, sealed in batch:
-            yield parse_event(text, hash, sealed)
+        for _, text, hash, encrypted in batch:
+            yield parse_event(text, hash, encrypted)
 
 
 def read_event(stream: str, seq: int) -> Event | None:

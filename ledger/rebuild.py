@@ -30,10 +30,10 @@ def rebuild() -> int:
 def _rebuild_stream(id: str) -> int:
     stream = Stream(kind_of(id), id)
     for batch in stored_batches(id):
-        for seq, text, hash, sealed in batch:
+        for seq, text, hash, encrypted in batch:
             if seq != stream.seq + 1 or hash != link(stream.hash, text):
                 raise Damaged(f"the chain of {id} is broken at event {stream.seq + 1}")
-            stream.apply(parse_event(text, hash, sealed))
+            stream.apply(parse_event(text, hash, encrypted))
         stream.rows.write()
     insert(f"ledger_head (stream, {HEAD})", [(id, *stream.head())])
     return stream.seq

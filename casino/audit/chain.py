@@ -24,12 +24,12 @@ class Chain:
 
     def follow(self, stored: Iterable[Stored]) -> Iterator[Event]:
         """Each event that can be read."""
-        for seq, text, hash, sealed in stored:
+        for seq, text, hash, encrypted in stored:
             if seq != self.seq + 1:
                 self.reach(seq - 1)
             previous, self.seq, self.hash = self.hash, seq, hash
             try:
-                event = parse_event(text, hash, sealed)
+                event = parse_event(text, hash, encrypted)
                 due = hash if previous is None else link(previous, text)
             except (Damaged, TypeError) as error:
                 self._find(FindingKind.DAMAGED_EVENT, "it cannot be read", "an event", str(error))

@@ -4,7 +4,7 @@ from casino.audit.findings import MALFORMED, FindingKind, Findings, finding_at
 from ledger.errors import Damaged
 from ledger.events import Event, Opening
 from ledger.reading import read_event
-from ledger.sealing import unseal
+from ledger.secrecy import reveal
 
 KEPT = 2_000  # most are opened within a round or a shoe, and the rest are read again
 
@@ -16,8 +16,8 @@ class Secrets:
         self._recent: dict[int, Opening] = {}
 
     def check(self, event: Event) -> None:
-        if event.secret is None and event.sealed is not None:
-            self._find(event, "something is sealed beside it", "nothing", "a secret")
+        if event.secret is None and event.encrypted is not None:
+            self._find(event, "something is encrypted beside it", "nothing", "a secret")
         elif event.secret is not None:
             self._take(event)
         for opening in event.opens:
@@ -25,23 +25,23 @@ class Secrets:
                 what = f"it does not open the secret of event {opening.seq}"
                 self._find(event, what, "what was committed to", "something else")
 
-    def unseal(self, event: Event) -> Opening:
-        return self._recent.get(event.seq) or unseal(event)
+    def reveal(self, event: Event) -> Opening:
+        return self._recent.get(event.seq) or reveal(event)
 
     def value_at(self, seq: int) -> object:
         if seq in self._recent:
             return self._recent[seq].value
         if (event := read_event(self.stream, seq)) is None:
             raise Damaged(f"event {seq} is lost")
-        return unseal(event).value
+        return reveal(event).value
 
     def _take(self, event: Event) -> None:
         if len(self._recent) >= KEPT:
             self._recent = dict(list(self._recent.items())[KEPT // 2 :])
         try:
-            self._recent[event.seq] = unseal(event)
+            self._recent[event.seq] = reveal(event)
         except (Damaged, *MALFORMED):
-            what = "its sealed secret is not the one that it is committed to"
+            what = "its encrypted secret is not the one that it is committed to"
             self._find(event, what, event.secret, "another, or none")
 
     def _opens(self, opening: Opening, event: Event) -> bool:

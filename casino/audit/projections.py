@@ -82,6 +82,7 @@ class AuditedRows(Rows):
         self.findings = findings
         self.now: Callable[[], int] = lambda: 0  # the seq of the event that is being applied
         self._after = after or -MAX_INTEGER
+        self._lasts = _last_rows(stream)
         self._held: dict[tuple[type[Projection], Any], Projection] = {}
         self._unsure: set[int] = set()
 
@@ -106,7 +107,9 @@ class AuditedRows(Rows):
         for (model, pk), row in self.changed.items():
             made[model][pk] = row
         self._held = {key: row for key, row in self._held.items() if key not in self.changed}
-        for layout in layouts():
+        for layout, last in self._lasts.items():
+            if not made[layout.model] and _none_after(last, self._after):
+                continue
             try:
                 self._compare(layout, made[layout.model], through)
             except MALFORMED as error:
@@ -118,17 +121,14 @@ class AuditedRows(Rows):
 
     def look_past(self, head: int) -> None:
         """Play may have made rows since, but none that is ahead of its stream."""
-        for layout in layouts():
-            rows = layout.model._default_manager
-            sql = f'SELECT MAX(seq) FROM "{layout.model._meta.db_table}" WHERE stream = %s'
-            [(last,)] = fetch(sql, [self.stream])
-            if last is None or (isinstance(last, int) and last <= head):
+        for layout, last in _last_rows(self.stream).items():
+            if _none_after(last, head):
                 continue
             # Read after the rows, so that it is never behind them.
             now = Head.objects.filter(stream=self.stream).values_list("seq", flat=True).first()
             if not (isinstance(last, int) and isinstance(now, int) and last <= now):
-                ahead = rows.filter(stream=self.stream, seq__gt=head).order_by("seq")
-                for row in ahead.values(*layout.names)[:MOST_STRAYS]:
+                ahead = layout.model._default_manager.filter(stream=self.stream, seq__gt=head)
+                for row in ahead.order_by("seq").values(*layout.names)[:MOST_STRAYS]:
                     self.findings.add(_stray(layout, row))
 
     def _compare(self, layout: Layout, made: dict[Any, Projection], through: int) -> None:
@@ -179,6 +179,19 @@ def check_for_strays(streams: Collection[str], findings: Findings) -> None:
             if stream not in streams and not Head.objects.filter(stream=stream).exists():
                 rows = layout.model._default_manager.filter(stream=stream).order_by("seq")
                 findings.extend(_stray(layout, row) for row in rows.values()[:MOST_STRAYS])
+
+
+def _last_rows(stream: str) -> dict[Layout, object]:
+    """The highest seq that each projection names. Most have no row of a given stream."""
+    tables = [layout.model._meta.db_table for layout in layouts()]
+    lasts = ", ".join([f'(SELECT MAX(seq) FROM "{table}" WHERE stream = %s)' for table in tables])
+    [found] = fetch(f"SELECT {lasts}", [stream] * len(tables))
+    return dict(zip(layouts(), found, strict=True))
+
+
+def _none_after(last: object, seq: int) -> bool:
+    """SQLite lets an administrator put anything at all in a column."""
+    return last is None or (isinstance(last, int) and last <= seq)
 
 
 def _streams_named(model: type[Projection]) -> Iterator[str]:

@@ -23,7 +23,7 @@ from casino.tables.record import (
     ENDINGS,
     REWINDS,
     Record,
-    Unseal,
+    Reveal,
     fact_data,
     fact_postings,
     outcome,
@@ -66,12 +66,12 @@ class RoundCheck:
     """
 
     def __init__(
-        self, started: Event, *, unseal: Unseal | None = None, place: Place | None = None
+        self, started: Event, *, reveal: Reveal | None = None, place: Place | None = None
     ) -> None:
         self.record = Record([started])
         self.findings: list[Finding] = []
         self.play: Play | None = None
-        self._unseal = unseal
+        self._reveal = reveal
         self._place = place
         self._checked = 0  # events
 
@@ -135,7 +135,7 @@ class RoundCheck:
         record, self.play = self.record, None
         self._checked = len(record.events)
         try:
-            play = replay(record.sheet(self._unseal), seen=seen)
+            play = replay(record.sheet(self._reveal), seen=seen)
         except (RuleError, Damaged, *MALFORMED) as error:
             if not self._lacks_secrets():
                 why = WITHHELD if self._has_secrets() else error
@@ -187,7 +187,7 @@ class RoundCheck:
             return
         dealt = [event for event in self.record.standing if event.type == "card.dealt"]
         for index, (card, right, event) in enumerate(zip(play.cards, due, dealt, strict=False)):
-            if card != right and (card or self._unseal or not event.secret):
+            if card != right and (card or self._reveal or not event.secret):
                 hidden = f"card {place.dealt + index + 1} of the shoe"
                 expected = right.code if place.is_public() else hidden
                 found = event.data.get("card") or self.record.opened.get(event.seq, "another")
@@ -225,7 +225,7 @@ class RoundCheck:
 
     def _lacks_secrets(self) -> bool:
         """Without the key, only a telling that reached its end is sure to be playable."""
-        return self._unseal is None and self.record.ending is None and self._has_secrets()
+        return self._reveal is None and self.record.ending is None and self._has_secrets()
 
     def _looks_at_secrets(self, play: Play) -> bool:
         record = self.record
@@ -253,16 +253,16 @@ def check_round(
     events: Sequence[Event],
     *,
     making: Iterable[Event] | None = None,
-    unseal: Unseal | None = None,
+    reveal: Reveal | None = None,
     place: Place | None = None,
     seen: Seen = None,
 ) -> CheckedRound:
     """`events` are the round's own, from `round.started` on.
 
     With `making`, the events that fixed its shoe, its digest is checked too, and with `place`, the
-    order of its cards. Without `unseal` it reads only the secrets that the round has opened.
+    order of its cards. Without `reveal` it reads only the secrets that the round has opened.
     """
-    check = RoundCheck(events[0], unseal=unseal, place=place)
+    check = RoundCheck(events[0], reveal=reveal, place=place)
     earlier, digest = [], ""
     for event in (*(making or ()), events[0]):
         digest = link(digest, event.text)

@@ -39,7 +39,7 @@ from ledger.database import snapshot
 from ledger.errors import Damaged
 from ledger.events import GENESIS, Event
 from ledger.models import Head
-from ledger.sealing import unseal
+from ledger.secrecy import reveal
 from ledger.streams import Stream
 
 UNREADABLE = (Damaged, RuleError, *MALFORMED)
@@ -134,7 +134,7 @@ class _Audit:
         place = None
         if shoe.commitment:
             pack = start.game.pack(start.rules)
-            derived = DerivedShoe(self.table, shoe, pack, unseal(making[0]).value)
+            derived = DerivedShoe(self.table, shoe, pack, reveal(making[0]).value)
             for event in making:
                 if event.type == "cards.burnt":
                     derived.check_burn(event, self.findings)
@@ -146,7 +146,7 @@ class _Audit:
             each.type == "shoe.retired" for each in self.window if each.seq < self.events[-1].seq
         ):
             seen.clear()
-        checked = check_round(self.events, making=making, unseal=unseal, place=place, seen=+seen)
+        checked = check_round(self.events, making=making, reveal=reveal, place=place, seen=+seen)
         self.findings.extend(checked.findings)
         return checked
 

@@ -107,7 +107,7 @@ class StreamAudit:
                 shift, counts = event.shift, self.wanted(event.shift)
             self.events += counts
             try:
-                if event.secret is not None or event.sealed is not None or event.opens:
+                if event.secret is not None or event.encrypted is not None or event.opens:
                     self.secrets.check(event)
                 if table and event.type in ROUND_EVENTS:
                     table.round_event(event)

@@ -92,7 +92,7 @@ class TableCheck:
         if self.wanted(event.shift):
             self.rounds += 1
             self._check_start(event)
-            self._check = RoundCheck(event, unseal=self.secrets.unseal, place=self._place())
+            self._check = RoundCheck(event, reveal=self.secrets.reveal, place=self._place())
 
     def _join(self, event: Event) -> None:
         """Pick up the round that was the latest when an earlier audit stopped."""
@@ -104,7 +104,7 @@ class TableCheck:
             self.findings.add(finding_at(event, FindingKind.WRONG_PLAY, what, due, self._round))
         elif resuming:
             started, *later = read_events(self.table.id, latest.first_seq - 1, event.seq - 1)
-            self._check = RoundCheck(started, unseal=self.secrets.unseal, place=self._place())
+            self._check = RoundCheck(started, reveal=self.secrets.reveal, place=self._place())
             for each in later:
                 if each.type in ROUND_EVENTS:
                     self._check.record.add(each)

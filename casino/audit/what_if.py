@@ -16,7 +16,7 @@ from games.errors import Incomplete
 from games.narration import narrate
 from games.script import DOWN
 from ledger.events import Event, Opening
-from ledger.sealing import unseal
+from ledger.secrecy import reveal
 
 
 class WhatIf(Struct):
@@ -76,5 +76,5 @@ def _as_seen(actor: Actor, record: Record, event: Event) -> Opening:
     if actor.role is PLAYER and event.data.get("face") == DOWN:
         seated = record.started.data["players"]
         if seated.get(event.data["hand"]) == actor.id:
-            return unseal(event)
+            return reveal(event)
     return Opening(event.seq, None, "")

@@ -1,4 +1,4 @@
-"""Gathering a round's evidence. It unseals nothing, so it can hold only what is public."""
+"""Gathering a round's evidence. It decrypts nothing, so it can hold only what is public."""
 
 import json
 from collections.abc import Iterator

@@ -14,7 +14,7 @@ from ledger.commands import Writer
 from ledger.errors import Damaged
 from ledger.events import Opening
 from ledger.reading import read_event
-from ledger.sealing import unseal
+from ledger.secrecy import reveal
 
 SEED_BYTES = 32
 ORDERS_KEPT = 2_048
@@ -90,7 +90,7 @@ def _seed(table: Writer[H], shoe: Shoe) -> Opening:
     prepared = unwritten.get((table.id, shoe.first_seq)) or read_event(table.id, shoe.first_seq)
     if prepared is None:
         raise Damaged(f"{table.id} has lost event {shoe.first_seq}")
-    return unseal(prepared)
+    return reveal(prepared)
 
 
 def _numbered(table: Writer[H], number: int) -> Shoe:

@@ -26,7 +26,7 @@ from games.script import Deal
 from games.shoe import Reshuffle
 from ledger.events import Opening, Posting
 from ledger.reading import read_events
-from ledger.sealing import unseal
+from ledger.secrecy import reveal
 
 GRACE_SECONDS = 30  # for a seat that has left or sat out, at a table with no time limit
 
@@ -76,7 +76,7 @@ class Dealing:
         if left and left[0] == table.hash:
             return cls(table, left[1], left[2])
         record = Record(read_events(table.id, round.first_seq - 1))
-        return cls(table, record, replay(record.sheet(unseal), seen=table.state.seen_before(round)))
+        return cls(table, record, replay(record.sheet(reveal), seen=table.state.seen_before(round)))
 
     def write(self, *, timed_out: bool = False) -> None:
         """Deal what a virtual shoe owes, record each new fact, and end the round if it is over."""
@@ -159,7 +159,7 @@ class Dealing:
 
     def _open(self, facts: Sequence[int]) -> list[Opening]:
         holders = [self.record.standing[index] for index in facts]
-        return [unseal(event) for event in holders if event.seq not in self.record.opened]
+        return [reveal(event) for event in holders if event.seq not in self.record.opened]
 
     def _append(
         self,

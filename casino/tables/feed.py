@@ -13,7 +13,7 @@ from casino.tables.state import TABLE
 from games.script import DOWN
 from ledger.events import Event, Posting
 from ledger.reading import read_event, read_events, read_stream
-from ledger.sealing import unseal
+from ledger.secrecy import reveal
 
 # What anyone standing at the table would see. The house's own business is for staff.
 ON_VIEW = {
@@ -53,7 +53,7 @@ def event_view(actor: Actor, event: Event, seating: dict[int, dict[str, int]]) -
     if event.type == "card.dealt" and event.secret:
         own = actor.role is PLAYER and event.data["face"] == DOWN
         own = own and _players(event, seating).get(event.data["hand"]) == actor.id
-        data = data | {"card": unseal(event).value if own else None}
+        data = data | {"card": reveal(event).value if own else None}
     return EventView(
         seq=event.seq,
         type=event.type,

@@ -31,7 +31,7 @@ ROUND_EVENTS = frozenset(("round.started", *FACTS, *REWINDS, *ENDINGS))
 
 ROUNDS_A_TABLE = 10**9
 
-Unseal = Callable[[Event], Opening]
+Reveal = Callable[[Event], Opening]
 
 
 def round_id(table: int, number: int) -> int:
@@ -81,24 +81,24 @@ class Record:
         """Who sat in each seat as the round started."""
         return {int(seat): player for seat, player in self.started.data["players"].items()}
 
-    def sheet(self, unseal: Unseal | None = None) -> Sheet:
-        """The hand sheet that every replay reads. Without `unseal` it holds only what is public."""
+    def sheet(self, reveal: Reveal | None = None) -> Sheet:
+        """The hand sheet that every replay reads. Without `reveal` it holds only what is public."""
         cards: list[str] = []
         actions: list[SheetAction] = []
         for event in self.standing:
             if event.type == "card.dealt":
-                cards.append(event.data.get("card") or self._secret(event, unseal) or UNKNOWN)
+                cards.append(event.data.get("card") or self._secret(event, reveal) or UNKNOWN)
             elif event.type == "answer.given":
-                action = self._secret(event, unseal) if event.secret else fact_data(event)
+                action = self._secret(event, reveal) if event.secret else fact_data(event)
                 if action is None:
                     break
                 actions.append(SheetAction(**action))
         return Sheet(**self.started.data["start"], rounds=[SheetRound(" ".join(cards), actions)])
 
-    def _secret(self, event: Event, unseal: Unseal | None) -> Any:
-        if event.seq in self.opened or unseal is None:
+    def _secret(self, event: Event, reveal: Reveal | None) -> Any:
+        if event.seq in self.opened or reveal is None:
             return self.opened.get(event.seq)
-        return unseal(event).value
+        return reveal(event).value
 
 
 def replay(sheet: Sheet, *, seen: dict[str, int] | None = None) -> Play:

@@ -17,7 +17,7 @@ from games.driver import Play, Status
 from games.script import Deal
 from ledger.errors import NoSuchStream
 from ledger.reading import read_events, read_stream
-from ledger.sealing import unseal
+from ledger.secrecy import reveal
 
 
 class Waiting(Struct):
@@ -66,7 +66,7 @@ def see_round(*, actor: Actor, round: int) -> RoundView:
     actor.require(Right.WATCH)
     table, record = find_record(round)
     seen = table.seen_before(table.playing) if table.playing and record.ending is None else None
-    return round_view(actor, table, record, replay(record.sheet(unseal), seen=seen))
+    return round_view(actor, table, record, replay(record.sheet(reveal), seen=seen))
 
 
 def find_record(round: int) -> tuple[TableState, Record]:

@@ -38,7 +38,7 @@ class Migration(migrations.Migration):
                 ("seq", models.BigIntegerField()),
                 ("text", models.TextField()),
                 ("hash", models.TextField()),
-                ("sealed", models.TextField(null=True)),
+                ("encrypted", models.TextField(null=True)),
             ],
             options={
                 "db_table": "ledger_event",

@@ -9,7 +9,7 @@ from django.apps import apps
 
 from casino.tables.round_view import find_record
 from games.registry import GAMES
-from ledger.sealing import unseal
+from ledger.secrecy import reveal
 
 CARD = re.compile(r"(?<![\w+/])([2-9TJQKA][CDHS]|JK)(?![\w+/=])")
 STAFF = ("supervisor", "cashier", "auditor")
@@ -30,7 +30,7 @@ def cards_by_who_may_see_them(round):
             may_see[None].update(event.data["cards"])
         elif event.type == "card.dealt":
             owner = event.data["hand"] if event.data["face"] == "down" else "nobody"
-            may_see.setdefault(owner, set()).add(unseal(event).value)
+            may_see.setdefault(owner, set()).add(reveal(event).value)
     return may_see
 
 
@@ -92,7 +92,7 @@ def test_others_learn_that_a_hand_is_set_but_not_how_nor_what_was_open(floor):
     assert "house_way" not in database_dump()
 
 
-def test_a_folded_hand_at_a_live_table_stays_sealed_for_good(floor):
+def test_a_folded_hand_at_a_live_table_stays_hidden_for_good(floor):
     table = floor.table("high_card_pool", cards="live", seats=2)
     folded, played = ["2C", "3C", "4C", "5C", "6C"], ["AH", "KH", "QH", "JH", "TH"]
     cards = [card for pair in zip(folded, played, strict=True) for card in pair]

@@ -6,7 +6,7 @@ from statistics import median
 
 from tests.bench import bare, history, load, peer
 from tests.bench.floors import new_floor, open_tables
-from tests.bench.sizes import LONG_HISTORY, SHORT_HISTORY, TURNS, size
+from tests.bench.sizes import LONG_HISTORY, QUICK, SHORT_HISTORY, TURNS, size
 
 TABLES = 8
 # A process reads its own peak, since the one that its parent is told includes the parent's.
@@ -30,7 +30,7 @@ def measure(server):
         short.inside(history.deal_until, short.first.id, SHORT_HISTORY)
         long.inside(history.deal_until, long.first.id, LONG_HISTORY)
         yield from audit_memory(short, long, start_up)
-        yield from audit(short)
+        yield from audit(long if QUICK else short)  # of 50,000 events
         yield from slowdown(short, long)
         yield from commands(short)
         yield from append(short)

@@ -12,7 +12,7 @@ from ledger.events import Posting
 from ledger.keys import Key, make_key, read_key
 from ledger.models import StoredEvent, Wallet, WalletEntry
 from ledger.reading import read_event, wallet_balance
-from ledger.sealing import unseal
+from ledger.secrecy import reveal
 
 
 def pay(*postings):
@@ -74,14 +74,14 @@ def test_a_secret_is_only_in_its_row_and_only_encrypted(floor):
         cage = doing.lock(CAGE)
         seqs = [cage.append("test.hid", {}, secret=each).seq for each in ("joker", "joker", "x")]
     first, second, short = (read_event("cage", seq) for seq in seqs)
-    assert unseal(first).value == "joker"
-    assert "joker" not in first.text + first.sealed
+    assert reveal(first).value == "joker"
+    assert "joker" not in first.text + first.encrypted
     assert first.secret != second.secret
-    assert len(first.sealed) == len(short.sealed)
+    assert len(first.encrypted) == len(short.encrypted)
 
-    first.sealed = second.sealed
+    first.encrypted = second.encrypted
     with pytest.raises(Damaged):
-        unseal(first)
+        reveal(first)
 
 
 def test_a_key_is_private_and_never_replaced(tmp_path):

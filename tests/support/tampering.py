@@ -44,11 +44,11 @@ def rewrite(stream, events, *, digests=True):
             event.data["digest"] = fold.state.round.digest
         event.text = text_of(event)
         event.hash = hash = link(hash, event.text)
-        rows.append((stream, seq, event.text, hash, event.sealed))
+        rows.append((stream, seq, event.text, hash, event.encrypted))
         with suppress(Exception):
             fold.apply(event)
     with guards_lifted():
         execute("DELETE FROM ledger_event WHERE stream = %s", [stream])
-        insert("ledger_event (stream, seq, text, hash, sealed)", rows)
+        insert("ledger_event (stream, seq, text, hash, encrypted)", rows)
         Head.objects.filter(stream=stream).delete()
     rebuild()

@@ -314,7 +314,7 @@ def test_a_false_burn(virtual):
 
 def test_a_seed_swapped_for_another_secret(virtual):
     [prepared] = events_of(TABLE, "shoe.prepared")
-    overwrite(TABLE, prepared.seq, sealed=prepared.sealed[:-8] + "AAAAAAA=")
+    overwrite(TABLE, prepared.seq, encrypted=prepared.encrypted[:-8] + "AAAAAAA=")
 
     assert ("wrong_secret", TABLE, prepared.seq) in found()
     assert kinds_in(virtual, virtual.rounds[0])

@@ -10,7 +10,7 @@ from casino.checkpoints.sealing import replace_key, seal
 from casino.evidence.verifying import verify
 from casino.staff.access import SYSTEM
 from games.registry import GAMES
-from ledger.sealing import unseal
+from ledger.secrecy import reveal
 from tests.casino.checkpoints.meddling import coup, rolled_back
 from tests.casino.evidence.altering import evidence, places, proved
 from tests.support.floor import DEAL, bet
@@ -49,7 +49,7 @@ def test_a_seed_comes_only_once_its_shoe_is_retired(floor):
     virtual_coup(table)
     table.players[1].post(f"{table.path}/shoes/next/shuffles", phrase="for the next shoe")
     round = virtual_coup(table)
-    seeds = [unseal(event).value for event in events_of("table-1", "shoe.prepared")]
+    seeds = [reveal(event).value for event in events_of("table-1", "shoe.prepared")]
     assert proved(floor.auditor, round).shuffle == "withheld"
     assert not [seed for seed in seeds if seed.encode() in evidence(floor.auditor, round)]
 
@@ -117,7 +117,7 @@ def test_evidence_holds_no_name_wallet_or_folded_card(floor):
         round = table.play(rng)
         events = [event for event in events_of("table-1") if event.data.get("round") == round["id"]]
         public = events[-1].data["cards"].split()
-        hidden = {unseal(event).value for event in events if event.secret} - set(public)
+        hidden = {reveal(event).value for event in events if event.secret} - set(public)
     proved(floor.manager, round)
     for caller in (floor.manager, *table.players.values()):
         text = evidence(caller, round).decode()

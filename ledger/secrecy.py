@@ -12,7 +12,7 @@ SALT_BYTES = 16
 PADDED_TO = 96  # so that a secret's length says nothing of it
 
 
-def seal(event: Event, value: object) -> str:
+def conceal(event: Event, value: object) -> str:
     """Commit the event to a value. Gives the value encrypted, to be stored beside the text."""
     require_plain(value)
     opening = Opening(event.seq, value, secrets.token_hex(SALT_BYTES))
@@ -21,8 +21,8 @@ def seal(event: Event, value: object) -> str:
     return floor_key().encrypt(plain + b" " * (-len(plain) % PADDED_TO), _place(event))
 
 
-def unseal(event: Event) -> Opening:
-    salt, value = msgspec.json.decode(floor_key().decrypt(event.sealed or "", _place(event)))
+def reveal(event: Event) -> Opening:
+    salt, value = msgspec.json.decode(floor_key().decrypt(event.encrypted or "", _place(event)))
     opening = Opening(event.seq, value, salt)
     if opening.commitment() != event.secret:
         raise Damaged(f"{_place(event)} is not the one that its event is committed to")
