@@ -5,7 +5,7 @@ SEED ?= 1
 .PHONY: test demo lint bench soak fuzz wheel
 
 test: .venv/dev-installed
-	$(BIN)/pytest -q -n 2 $(ARGS)
+	$(BIN)/pytest -q -n 3 --dist worksteal $(ARGS)
 
 demo: .venv/installed
 	$(BIN)/python manage.py demo $(ARGS)

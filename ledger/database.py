@@ -11,8 +11,6 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 
-from ledger.prepared import Statements
-
 MAX_PARAMETERS = 30_000  # SQLite takes 32,766 in one statement, and PostgreSQL 65,535
 MOST_TO_PREPARE = 1_000  # parameters; a statement with more is bulk work, and seldom recurs
 
@@ -22,7 +20,7 @@ Statement = tuple[str, Sequence[Any]]
 class _Thread(threading.local):
     def __init__(self) -> None:
         self.database: Any = connections[DEFAULT_DB_ALIAS]
-        self.prepared: Statements | None = None
+        self.prepared: Any = None
         self.held: list[Statement] | None = None
 
 
@@ -152,6 +150,8 @@ def _run(sql: str, parameters: Sequence[Any]) -> tuple[int, list[tuple[Any, ...]
             rows = cursor.fetchall() if cursor.description else []
             return cursor.rowcount, rows
     if thread.prepared is None or thread.prepared.connection is not database.connection:
+        from ledger.prepared import Statements  # psycopg is slow to load, and SQLite needs none
+
         database.ensure_connection()
         thread.prepared = Statements(database.connection)
     database.validate_no_broken_transaction()

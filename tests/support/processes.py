@@ -54,6 +54,7 @@ class Home:
             "CASINO_HOME": str(path),
             "DATABASE_URL": database_url,
             "REDIS_URL": os.environ.get("TEST_REDIS_URL", ""),
+            "PYTHONDONTWRITEBYTECODE": "",  # or each of many processes would compile the source
         }
         self.processes = []
 
