@@ -1,6 +1,7 @@
 """Bring the floor up for a command, or stop with one line that says what to do."""
 
 import fcntl
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -28,6 +29,8 @@ def start(*, set_up: bool = False) -> None:
 
     Only with `set_up` is a new floor made, so that a mistyped CASINO_HOME is not audited as clean.
     """
+    # At Python's own 700, a tenth of an audit goes on searching its batch of events for cycles.
+    gc.set_threshold(20_000)
     django.setup()
     from casino.shifts.founding import open_floor
 

@@ -9,6 +9,4 @@ def size(full, quick):
     return quick if QUICK else full
 
 
-TURNS = size(7, 3)  # of each pair; the median ratio counts
-SHORT_HISTORY = size(50_000, 5_000)  # events
-LONG_HISTORY = 10 * SHORT_HISTORY
+SHORT_HISTORY, LONG_HISTORY = size((50_000, 500_000), (5_000, 25_000))  # events

@@ -1,6 +1,7 @@
 """Reaching behind the product, as an administrator of its database could."""
 
 import shutil
+from collections import Counter
 from contextlib import contextmanager
 
 from django.conf import settings
@@ -9,7 +10,7 @@ from django.db import connection, transaction
 from casino.audit.everything import audit_floor
 from casino.shifts.founding import open_floor
 from ledger import guards
-from ledger.database import execute
+from ledger.database import execute, fetch
 from ledger.models import Head, Wallet
 from ledger.rebuild import rebuild
 from ledger.rows import projections
@@ -43,8 +44,9 @@ def start_afresh():
 
 
 def every_projection():
+    """Each row just as it is stored."""
     return {
-        model.__name__: list(model.objects.order_by("pk").values())
+        model.__name__: Counter(fetch(f'SELECT * FROM "{model._meta.db_table}"'))
         for model in (Head, Wallet, *projections())
     }
 
