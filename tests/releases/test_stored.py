@@ -1,0 +1,76 @@
+"""What users stored with each release opens whole, and the floor plays on."""
+
+import json
+import random
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from games.registry import GAMES
+from tests.support.floor import Caller, Table
+from tests.support.processes import Home
+
+every_release = pytest.mark.parametrize(
+    "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda folder: folder.name
+)
+
+
+def unpack(release, into):
+    with tarfile.open(release / "floor.tar.xz") as archive:
+        archive.extractall(into, filter="data")
+    return into
+
+
+def assert_clean(home):
+    audit = json.loads(home.run("audit", "--json").stdout)
+    assert audit["findings"] == []
+    return audit["rounds"]
+
+
+def play_on(floor, rng):
+    """Finish what is under way, and play a round more, at every table."""
+
+    def holder(kind, id):
+        return Caller(floor.transport, **floor.manager.post(f"/{kind}/{id}/tokens"))
+
+    tables = floor.manager.every("/tables")
+    for seen in tables:
+        players = {seat["seat"]: holder("players", seat["player"]) for seat in seen["seats"]}
+        table = Table(floor, seen["id"], holder("staff", seen["dealer"]), players)
+        if seen["round"]:
+            table.play(rng, table.dealer.get(f"/rounds/{seen['round']}"))
+        table.play(rng)
+    return tables
+
+
+@every_release
+def test_its_database_migrates_audits_clean_and_plays_on(release, tmp_path):
+    with Home(unpack(release, tmp_path / "home")) as home:
+        rounds = assert_clean(home)
+        floor = home.serve()
+        old_token = Caller(floor.transport, 1, (home.path / "token").read_text())
+        assert old_token.get("/reports/bank?shift=1")["totals"]["over_short"] == -2_500
+        assert old_token.post("/shifts/1/signatures", role="auditor")["status"] == "signed"
+        ruled = floor.supervisor.post("/disputes/1/ruling", ruling="rejected", reasons="It won.")
+        assert ruled["status"] == "rejected"
+        tables = play_on(floor, random.Random(1))
+        assert len({table["game"] for table in tables} & GAMES.keys()) >= 14
+
+        kept = json.loads((release / "evidence.json").read_bytes())
+        assert old_token.get(f"/rounds/{kept['round']}/evidence")["events"] == kept["events"]
+        assert home.run("rebuild").returncode == 0
+        assert assert_clean(home) == rounds + len(tables)
+
+
+@every_release
+def test_its_backup_restores_and_audits_clean(release, home, tmp_path):
+    restored = home.run("restore", unpack(release, tmp_path / "old") / "backup.zip")
+    assert restored.returncode == 0, restored.stderr
+    assert assert_clean(home) > 100
+
+
+@every_release
+def test_its_evidence_verifies(release, tmp_path):
+    verified = Home(tmp_path / "home").run("verify", release / "evidence.json")
+    assert verified.returncode == 0, verified.stdout
