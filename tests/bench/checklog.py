@@ -1,19 +1,15 @@
 """`casino checklog` on long logs: a clean one, and one with a fault in every row."""
 
 import json
-import os
-import subprocess
-import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from tests.bench.memory import peak_megabytes
 from tests.casino.checklog.logs import SPELLINGS, deal
-from tests.support.processes import MANAGE
 
 LOGS = [("100k", 100_000, False), ("1m", 1_000_000, False), ("1m_faulty", 1_000_000, True)]
 HEADER = "round_id,shoe,player,banker,player_total,banker_total,winner,bet,stake,net\n"
@@ -44,16 +40,13 @@ def measure(server):
 
 def run(folder, rows, faulty):
     log, out = folder / "log.csv", folder / "out.json"
-    # A child's peak starts at its parent's, so the log is written by another process.
-    with ProcessPoolExecutor(1) as other:
-        other.submit(write_log, log, rows, faulty).result()
+    write_log(log, rows, faulty)
     started = time.monotonic()
     with out.open("w") as file:
-        command = [sys.executable, MANAGE, "checklog", log, "--json"]
-        _, _, usage = os.wait4(subprocess.Popen(command, stdout=file).pid, 0)
+        megabytes = peak_megabytes("checklog", log, "--json", status=faulty, stdout=file)
     took = time.monotonic() - started
     with out.open() as file:
         report = json.loads(file.readline().strip().removesuffix("]}") + "]}")
     if (report["rows"], report["faulty"]) != (rows, rows * faulty):
         raise SystemExit(f"The result is wrong: {report}")
-    return took, usage.ru_maxrss / 1024
+    return took, megabytes

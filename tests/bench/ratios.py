@@ -1,22 +1,15 @@
 """The product beside its peers, and beside itself with a shorter history."""
 
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from statistics import median
 
 from tests.bench import bare, history, load, peer
 from tests.bench.floors import new_floor, open_tables
+from tests.bench.memory import peak_megabytes
 from tests.bench.sizes import LONG_HISTORY, QUICK, SHORT_HISTORY, size
 
 TABLES = 8
-# A process reads its own peak, since the one that its parent is told includes the parent's.
-AUDIT_AND_PEAK = """
-from casino.cli import main
-assert main(["audit"]) == 0
-print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-"""
 
 
 def in_turn(first, second, times):
@@ -99,5 +92,4 @@ def audit_memory(short, long, start_up):
 
 
 def audit_megabytes(floor):
-    printed = subprocess.check_output([sys.executable, "-c", AUDIT_AND_PEAK], env=floor.home.env)
-    return int(printed.split()[-1]) / 1024
+    return peak_megabytes("audit", env=floor.home.env)
