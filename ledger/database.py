@@ -7,9 +7,12 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+
+if TYPE_CHECKING:
+    from ledger.prepared import Statements
 
 MAX_PARAMETERS = 30_000  # SQLite takes 32,766 in one statement, and PostgreSQL 65,535
 MOST_TO_PREPARE = 1_000  # parameters; a statement with more is bulk work, and seldom recurs
@@ -20,7 +23,7 @@ Statement = tuple[str, Sequence[Any]]
 class _Thread(threading.local):
     def __init__(self) -> None:
         self.database: Any = connections[DEFAULT_DB_ALIAS]
-        self.prepared: Any = None
+        self.prepared: Statements | None = None
         self.held: list[Statement] | None = None
 
 
