@@ -4,13 +4,14 @@ import os
 import re
 import shutil
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.databases import new_database
 from tests.support.floor import DEAL, bet
-from tests.support.processes import Home
+from tests.support.processes import Home, eventually
 from tests.support.services import PATIENCE
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
@@ -98,6 +99,30 @@ def test_a_live_hand_is_dealt_from_the_keyboard(floor, visit):
     round = table.dealer.get(f"/rounds/{table.see()['latest_round']}")
     assert round["hands"] == {"player": ["2H", "3D"], "banker": ["9S", "TC"]}
     assert table.stacks() == {1: 109_500}
+
+
+def test_a_page_that_was_drawn_before_a_card_does_not_land_after_it(floor, visit):
+    table = floor.table(cards="live")
+    table.say(table.start(), None, "deal")
+    with visit(table.dealer, table.path) as page:
+        field, held = page.get_by_role("textbox", name="Card"), []
+
+        def hold_the_first_change(route):
+            reply = route.fetch()
+            if held or reply.status == 204:
+                route.fulfill(response=reply)
+            else:
+                held.append(partial(route.fulfill, response=reply))
+
+        page.route(page.url, hold_the_first_change)
+        table.sit(2)
+        eventually(lambda: page.title() and held)  # any call lets Playwright run its routes
+        field.press_sequentially("2h")
+        expect(field).to_have_value("")
+        field.press_sequentially("9s")
+        held[0]()
+        expect(card(page, "9 of spades")).to_be_visible()
+        page.unroute_all(behavior="wait")
 
 
 def test_a_game_with_choices_is_played_by_touch(floor, visit):

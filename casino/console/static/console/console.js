@@ -10,14 +10,23 @@ const followed = () => main.querySelector("[data-version]")?.dataset;
 
 // One at a time, so that an older page never lands on a newer.
 let refreshing = Promise.resolve();
+let overtaken = false; // by an action, since the page that is on its way was asked for
 function refresh({ ifChanged = false } = {}) {
   refreshing = refreshing.then(() => {
+    overtaken = false;
     const headers = ifChanged ? { "X-Seen": followed().version } : {};
     const request = { source: offline, target: main, select: "#main", headers };
     return htmx.ajax("GET", location.href, request).catch(() => {});
   });
   return refreshing;
 }
+
+// Such a page would offer the place of a card that is in already, or rub out a form's error.
+on("htmx:beforeSwap", ({ detail }) => {
+  const { verb, elt } = detail.requestConfig;
+  if (verb === "post") overtaken = true;
+  else if (overtaken && elt === offline) detail.shouldSwap = false;
+});
 
 async function follow() {
   if (!document.hidden) await refresh({ ifChanged: true });
