@@ -54,9 +54,7 @@ def run(args: Namespace) -> int:
     if args.json:
         sys.stdout.buffer.write(msgspec.json.encode(audit) + b"\n")
     else:
-        encoding = sys.stdout.encoding or "utf-8"
-        for line in audit.lines():
-            print(line.encode(encoding, "backslashreplace").decode(encoding))
+        print(*audit.lines(), sep="\n")
     return FOUND_WRONG if audit.findings else ALL_WELL
 
 

@@ -42,9 +42,8 @@ def run(args: Namespace) -> int:
         if args.json:
             sys.stdout.writelines(json_pieces(result))
         else:
-            encoding = sys.stdout.encoding or "utf-8"
             for line in text_lines(result, with_findings=not args.output):
-                print(line.encode(encoding, "backslashreplace").decode(encoding))
+                print(line)
         return FOUND_WRONG if result.faulty else ALL_WELL
 
 

@@ -117,6 +117,4 @@ def _hand(round: ProvedRound) -> Iterator[str]:
 
 def _printable(line: str) -> str:
     """A reason is somebody's own text, and must not be able to forge a line or move the cursor."""
-    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
-    encoding = sys.stdout.encoding or "utf-8"
-    return shown.encode(encoding, "backslashreplace").decode(encoding)
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)

@@ -52,3 +52,9 @@ def test_adduser_reads_a_password_from_standard_input_and_ends_with_the_token(fl
     assert done.stdout.splitlines()[-1].startswith("cas_"), done.stderr
     assert "green" not in done.stdout
     assert Login.objects.get(username="sam").check_password("green baize 21")
+
+
+def test_a_terminal_that_cannot_show_a_name_is_still_given_the_token(home):
+    added = home.run("adduser", "经理", "--role", "manager", PYTHONIOENCODING="ascii")
+    assert r"Username: \u7ecf\u7406" in added.stdout
+    assert added.stdout.splitlines()[-1].startswith("cas_")
