@@ -1,17 +1,16 @@
+from functools import partial
 from io import BytesIO
-from tempfile import TemporaryFile
 from typing import Annotated, Literal
 
 from django.http import FileResponse
 from msgspec import Meta, Struct
 
 from api.endpoint import Endpoint, operation
-from api.problems import JSON
 from api.routes import route
 from casino.checklog import MAX_UPLOAD, Options, check_log
 from casino.checklog.findings import Kind
-from casino.checklog.report import SAVED_AS, LogSummary, json_pieces, save_findings
-from casino.documents.formats import FORMATS
+from casino.checklog.report import SAVED_AS, LogSummary, save_findings
+from casino.downloads import MEDIA_TYPES, send_written
 from casino.staff.access import Actor, Right
 
 
@@ -35,7 +34,7 @@ class LogChecks(Endpoint):
     @operation(
         Right.CHECK_LOGS,
         upload_limit=MAX_UPLOAD,
-        downloads=tuple(FORMATS[kind].media_type for kind in SAVED_AS),
+        downloads=tuple(MEDIA_TYPES[kind] for kind in SAVED_AS),
     )
     def post(self, actor: Actor, upload: bytes, query: LogQuery) -> LogCheck | FileResponse:
         """Replay a punto banco log from another system, and say which lines are wrong.
@@ -45,25 +44,9 @@ class LogChecks(Endpoint):
         commas, and `none` leaves one out. A file that could be read in two ways is refused as
         `ambiguous_log`, with the parameter that decides as its `field`.
         """
-        # There may be a finding for every line, so they go by way of a file. The response shuts it.
-        reply = TemporaryFile()  # noqa: SIM115
-        try:
-            with check_log(file=BytesIO(upload), options=query) as result:
-                if query.format == "json":
-                    reply.writelines(piece.encode() for piece in json_pieces(result))
-                else:
-                    save_findings(result, name="", kind=query.format, file=reply)
-        except BaseException:
-            reply.close()
-            raise
-        reply.seek(0)
-        return FileResponse(
-            reply,
-            as_attachment=query.format in SAVED_AS,
-            filename=f"findings.{query.format}",
-            content_type=FORMATS[query.format].media_type if query.format in SAVED_AS else JSON,
-            headers={"Cache-Control": "no-store"},
-        )
+        with check_log(file=BytesIO(upload), options=query) as result:
+            write = partial(save_findings, result, "", query.format)
+            return send_written(f"findings.{query.format}", write, attached=query.format != "json")
 
 
 routes = [route("log-checks", LogChecks)]

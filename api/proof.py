@@ -6,19 +6,17 @@ from msgspec import Meta
 from api.endpoint import Endpoint, operation
 from api.paging import Page, Paging, page_of
 from api.parsing import Input, fields
-from api.problems import JSON
 from api.routes import route
 from casino.checkpoints import proofs
 from casino.checkpoints.keys import KeyView, public_keys
 from casino.checkpoints.logs import current_log
 from casino.checkpoints.proofs import CheckpointView, Consistency
+from casino.downloads import MEDIA_TYPES, send
 from casino.evidence.dossier import dossier_file
 from casino.evidence.file import Evidence
 from casino.evidence.gathering import evidence_file
 from casino.inputs import Id
 from casino.staff.access import Actor, Right
-
-PDF = "application/pdf"
 
 LogNumber = Annotated[
     int, Meta(ge=1, le=1_000_000, description="Each restore starts a log. The latest by default.")
@@ -80,19 +78,14 @@ class EvidenceOfRound(Endpoint):
     @operation(Right.SEE_EVIDENCE)
     def get(self, actor: Actor, round: int) -> Evidence | HttpResponse:
         """The file that proves an ended round to `casino verify`. For staff and its players."""
-        return _download(evidence_file(actor=actor, round=round), JSON, f"round-{round}.json")
+        return send(evidence_file(actor=actor, round=round))
 
 
 class DossierOfRound(Endpoint):
-    @operation(Right.SEE_EVIDENCE, downloads=(PDF,))
+    @operation(Right.SEE_EVIDENCE, downloads=(MEDIA_TYPES["pdf"],))
     def get(self, actor: Actor, round: int) -> HttpResponse:
         """An ended round's cards, steps, money and disputes as a PDF, its evidence attached."""
-        return _download(dossier_file(actor=actor, round=round), PDF, f"round-{round}.pdf")
-
-
-def _download(content: bytes, media_type: str, name: str) -> HttpResponse:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
-    return HttpResponse(content, media_type, headers=headers)
+        return send(dossier_file(actor=actor, round=round))
 
 
 routes = [

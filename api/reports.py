@@ -1,18 +1,18 @@
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 
 from api.endpoint import Endpoint, operation
 from api.paging import Page
 from api.parsing import Input
 from api.routes import route
 from casino.documents.formats import FORMATS
+from casino.downloads import send
 from casino.reports import reading, signing
 from casino.reports.bank import BankReport
 from casino.reports.bankers import BankersReport
 from casino.reports.dealers import DealersReport
 from casino.reports.entries import EntrySearch, EntryView, list_entries
 from casino.reports.exceptions import ExceptionsReport
-from casino.reports.files import Download, FileFormat
+from casino.reports.files import FileFormat
 from casino.reports.period import Asked
 from casino.reports.players import PlayersReport, Statement
 from casino.reports.series import Step, WinSeries, win_series
@@ -83,7 +83,7 @@ class PlayerStatement(Endpoint):
     def get(self, actor: Actor, player: int, query: ReportQuery) -> Statement | HttpResponse:
         """One player's wallet, line by line, and their play. A player sees only their own."""
         file = reading.statement_file(actor=actor, player=player, asked=query, format=query.format)
-        return _send(file, query.format)
+        return send(file, attached=query.format != "json")
 
 
 class Entries(Endpoint):
@@ -113,12 +113,7 @@ class Signatures(Endpoint):
 
 def _report(actor: Actor, kind: str, query: ReportQuery) -> HttpResponse:
     file = reading.report_file(actor=actor, kind=kind, asked=query, format=query.format)
-    return _send(file, query.format)
-
-
-def _send(file: Download, format: FileFormat) -> HttpResponse:
-    disposition = content_disposition_header(format != "json", file.name) or ""
-    return HttpResponse(file.content, file.media_type, headers={"Content-Disposition": disposition})
+    return send(file, attached=query.format != "json")
 
 
 routes = [

@@ -103,8 +103,11 @@ def conclusions(result: Result) -> Iterator[str]:
         yield f"These results are {remark or 'in keeping with the odds'} (p = {chance:.2g})."
 
 
-def save_findings(result: Result, *, name: str, kind: str, file: IO[bytes]) -> None:
-    """Write the findings on the log called `name` as one of SAVED_AS."""
+def save_findings(result: Result, name: str, format: str, file: IO[bytes]) -> None:
+    """Write the findings on the log called `name` as JSON, or as one of SAVED_AS."""
+    if format == "json":
+        file.writelines(piece.encode() for piece in json_pieces(result))
+        return
     document = Document(
         title="Log check",
         subtitle=name,
@@ -113,7 +116,7 @@ def save_findings(result: Result, *, name: str, kind: str, file: IO[bytes]) -> N
         created_at=datetime.now(UTC),
         notes=[*conclusions(result), "How the file was read:", *result.reading, _rules(result)],
     )
-    FORMATS[kind].write(document, file)
+    FORMATS[format].write(document, file)
 
 
 def _rules(result: Result) -> str:

@@ -59,7 +59,7 @@ def _check_output(output: Path, log: Path) -> None:
 def _save(result: Result, name: str, output: Path) -> None:
     """An earlier file of that name stays as it was, unless the new one can be made."""
     with TemporaryFile() as draft:
-        save_findings(result, name=name, kind=output.suffix[1:].lower(), file=draft)
+        save_findings(result, name, output.suffix[1:].lower(), draft)
         draft.seek(0)
         with output.open("wb") as file:
             copyfileobj(draft, file)

@@ -60,9 +60,3 @@ def events_in(*streams: str) -> int:
     """How many these streams have or, with none named, the whole floor."""
     heads = Head.objects.filter(stream__in=streams) if streams else Head.objects.all()
     return int(heads.aggregate(events=Sum("seq", default=0))["events"])
-
-
-def download(name: str, media_type: str, content: bytes) -> HttpResponse:
-    return HttpResponse(
-        content, media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'}
-    )

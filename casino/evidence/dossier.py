@@ -16,6 +16,7 @@ from casino.audit.rounds import audit_round
 from casino.disputes.dispute_view import DisputeView, dispute_views, search_disputes
 from casino.documents.cells import time_text
 from casino.documents.typesetting import compile_pdf
+from casino.downloads import Download
 from casino.evidence.drawing import draw
 from casino.evidence.gathering import ended_record, evidence_of
 from casino.evidence.verifying import SHUFFLES, verify
@@ -41,11 +42,11 @@ _LONG_WORD = re.compile(r"[!-\u2e7f]{40}")  # Chinese and the like break anywher
 Data = dict[str, object]
 
 
-def dossier_file(*, actor: Actor, round: int) -> bytes:
+def dossier_file(*, actor: Actor, round: int) -> Download:
     now = timezone.now()
     with ended_record(actor, round) as record:
         data = _contents(actor, record, now)
-    return compile_pdf(_TEMPLATE, data, created_at=now)
+    return Download(f"round-{round}.pdf", compile_pdf(_TEMPLATE, data, created_at=now))
 
 
 def _contents(actor: Actor, record: Record, now: datetime) -> Data:

@@ -10,6 +10,7 @@ from django.db.models import Q
 
 from casino.audit.findings import MALFORMED
 from casino.checkpoints.proofs import prove_inclusion
+from casino.downloads import Download
 from casino.evidence.file import FORMAT, Evidence, Proof, write_evidence
 from casino.refusals import Conflict, Forbidden
 from casino.shoes.models import RetiredShoe
@@ -25,10 +26,10 @@ from ledger.notes import to_base64
 from ledger.reading import read_event
 
 
-def evidence_file(*, actor: Actor, round: int) -> bytes:
+def evidence_file(*, actor: Actor, round: int) -> Download:
     """It seals the round first, if the job has not yet done so."""
     with ended_record(actor, round) as record:
-        return evidence_of(record)
+        return Download(f"round-{round}.json", evidence_of(record))
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from casino.cage.players import player_names
 from casino.documents.cells import time_text
 from casino.documents.formats import FORMATS
 from casino.documents.model import Document, Signature
+from casino.downloads import Download
 from casino.money import find_currency
 from casino.reports.exceptions import ExceptionsReport
 from casino.reports.kinds import R, ReportKind
@@ -24,12 +25,6 @@ FileFormat = Literal["json", "csv", "xlsx", "pdf"]
 FILE_FORMATS: tuple[FileFormat, ...] = get_args(FileFormat)
 
 UNSIGNED = (Signature("Supervisor"), Signature("Auditor"))
-
-
-class Download(Struct):
-    name: str
-    media_type: str
-    content: bytes
 
 
 def document_of(
@@ -86,8 +81,7 @@ def download(
         parts.append(f"shift-{period.first_shift}")
     if provisional:
         parts.append("provisional")
-    media_type = "application/json" if format == "json" else FORMATS[format].media_type
-    return Download(f"{'-'.join(parts)}.{format}", media_type, content)
+    return Download(f"{'-'.join(parts)}.{format}", content)
 
 
 def _covers(period: Period) -> str:

@@ -6,8 +6,9 @@ import msgspec
 
 from casino.cage.players import find_player
 from casino.documents.model import Document, Signature
+from casino.downloads import Download
 from casino.reports.archive import stored_file
-from casino.reports.files import UNSIGNED, Download, FileFormat, document_of, download, render
+from casino.reports.files import UNSIGNED, FileFormat, document_of, download, render
 from casino.reports.kinds import STATEMENT, R, ReportKind, find_kind
 from casino.reports.models import ReportSet
 from casino.reports.period import Asked, Period, find_period

@@ -1,20 +1,20 @@
 """Checking a hand log from another system. The file is not kept."""
 
+from functools import partial
 from io import BytesIO
 from itertools import islice
-from tempfile import TemporaryFile
 from typing import Any
 
 from django import forms
 from django.http import FileResponse
 
-from casino.checklog import MAX_UPLOAD, Result, check_log, describe_options, parse_options
+from casino.checklog import MAX_UPLOAD, check_log, describe_options, parse_options
 from casino.checklog.report import SAVED_AS, conclusions, save_findings, summarise
 from casino.console.fields import Line, Pick
 from casino.console.forms import Form
 from casino.console.pages import page
 from casino.console.visit import Context, Visit, words
-from casino.documents.formats import FORMATS
+from casino.downloads import send_written
 from casino.staff.access import Right
 
 SHOWN = 500  # findings on the page; a download has them all
@@ -47,7 +47,8 @@ def log_check_page(visit: Visit) -> Context | FileResponse:
             check_log(file=BytesIO(upload.read()), options=parse_options(given)) as result,
         ):
             if (format := request.POST.get("format", "")) in SAVED_AS:
-                return _saved(result, upload.name, format)
+                write = partial(save_findings, result, upload.name, format)
+                return send_written(f"findings.{format}", write)
             context |= {
                 "name": upload.name,
                 "summary": summarise(result),
@@ -56,13 +57,3 @@ def log_check_page(visit: Visit) -> Context | FileResponse:
                 "more": result.kinds.total() > SHOWN,
             }
     return context
-
-
-def _saved(result: Result, name: str, format: str) -> FileResponse:
-    file = TemporaryFile()  # noqa: SIM115 (the response shuts it)
-    save_findings(result, name=name, kind=format, file=file)
-    file.seek(0)
-    media_type = FORMATS[format].media_type
-    return FileResponse(
-        file, as_attachment=True, filename=f"findings.{format}", content_type=media_type
-    )

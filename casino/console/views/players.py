@@ -13,8 +13,9 @@ from casino.console.fields import Line, Money, Number, OneOf, Paragraph, Pick, s
 from casino.console.forms import Search
 from casino.console.pages import page
 from casino.console.sheets import sheets
-from casino.console.views.reports import PeriodSearch, send
+from casino.console.views.reports import PeriodSearch
 from casino.console.visit import Context, Visit
+from casino.downloads import send
 from casino.operations.erasure import erase_player
 from casino.pit.errors import debts_of
 from casino.pit.shifts import current_shift

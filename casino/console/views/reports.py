@@ -9,16 +9,17 @@ from django.http import HttpResponse
 from casino.console.charts import hold_chart, win_chart
 from casino.console.fields import Pick, shifts
 from casino.console.forms import Listed, Search
-from casino.console.pages import download, page
+from casino.console.pages import page
 from casino.console.sheets import sheets
 from casino.console.visit import Context, Visit
+from casino.downloads import send
 from casino.pit.shifts import see_shift
 from casino.refusals import Invalid
 from casino.reports import reading
 from casino.reports.bank import BankReport
 from casino.reports.entries import EntrySearch, list_entries
 from casino.reports.figures import Figure
-from casino.reports.files import FILE_FORMATS, Download
+from casino.reports.files import FILE_FORMATS
 from casino.reports.kinds import find_kind
 from casino.reports.period import Asked
 from casino.reports.series import win_series
@@ -52,10 +53,6 @@ class PeriodSearch(Search):
 
     def usual(self) -> Asked:
         return Asked()
-
-
-def send(file: Download) -> HttpResponse:
-    return download(file.name, file.media_type, file.content)
 
 
 @page("reports/<slug:kind>", Right.SEE_REPORTS)

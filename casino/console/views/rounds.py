@@ -18,11 +18,12 @@ from casino.console.felt import round_felt
 from casino.console.fields import Money, Number, Pick, Player, labelled, shifts, staff, tables
 from casino.console.forms import PAGE, Form, Listed, Search, page_of
 from casino.console.notation import Answers, Cards
-from casino.console.pages import download, page
+from casino.console.pages import page
 from casino.console.views.mending import as_entered
 from casino.console.views.tables import GAME_NAMES
 from casino.console.visit import Context, Visit
 from casino.disputes.dispute_view import dispute_views, search_disputes
+from casino.downloads import send
 from casino.evidence.dossier import dossier_file
 from casino.evidence.gathering import evidence_file
 from casino.inputs import AmountOrZero
@@ -131,14 +132,12 @@ def what_if_page(visit: Visit, round: int) -> Context:
 
 @page("rounds/<id:round>/evidence", Right.SEE_EVIDENCE)
 def evidence_page(visit: Visit, round: int) -> HttpResponse:
-    content = evidence_file(actor=visit.actor, round=round)
-    return download(f"round-{round}.json", "application/json", content)
+    return send(evidence_file(actor=visit.actor, round=round))
 
 
 @page("rounds/<id:round>/dossier", Right.SEE_EVIDENCE)
 def dossier_page(visit: Visit, round: int) -> HttpResponse:
-    content = dossier_file(actor=visit.actor, round=round)
-    return download(f"round-{round}.pdf", "application/pdf", content)
+    return send(dossier_file(actor=visit.actor, round=round))
 
 
 def _lying_at(sheet: Sheet, step: int) -> Display | None:

@@ -63,6 +63,7 @@ def test_csv_has_amounts_in_the_currency_and_says_that_it_is_provisional(floor, 
     day = floor.manager.get("/shifts/1")["day"]
     named = f'attachment; filename="bank-{day}-shift-1-provisional.csv"'
     assert response.headers["Content-Disposition"] == named
+    assert response.headers["Cache-Control"] == "no-store"
 
 
 def test_json_names_nobody(floor, table):
