@@ -31,4 +31,3 @@ class Cursor(models.Model):
 
     subject = models.TextField(primary_key=True)
     vouched = models.TextField()  # a `Reached`
-    mac = models.TextField()

@@ -1,11 +1,10 @@
 """The audit that runs by itself: new events within seconds, and everything again and again."""
 
-import hmac
 import logging
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime, timedelta
 
-import msgspec
 from msgspec import Struct
 
 from casino.audit.everything import known_streams, table_of
@@ -17,12 +16,13 @@ from casino.audit.seals import check_log
 from casino.audit.streams import StoredHead, StreamAudit, extent_of
 from casino.audit.wallets import check_wallets
 from casino.checkpoints.inspection import Inspection
+from casino.checkpoints.vouching import Vouched, believe, vouch
 from casino.staff.access import Actor, Right
 from casino.tables.state import TABLE
 from ledger.commands import HEAD
 from ledger.database import fetch, snapshot
+from ledger.errors import Damaged
 from ledger.events import canonical, link
-from ledger.keys import floor_key
 from ledger.models import Head
 from ledger.streams import KINDS
 
@@ -36,7 +36,9 @@ LEAST_REST, MOST_REST = timedelta(minutes=5), timedelta(days=1)
 logger = logging.getLogger(__name__)
 
 
-class Reached(Struct, frozen=True):
+class Reached(Vouched, frozen=True):
+    use = "audit cursor"
+
     subject: str
     began_at: datetime  # when it was last audited from the start
     at: datetime
@@ -89,10 +91,9 @@ def audit_subject(subject: str, now: datetime) -> None:
     for each in findings:
         logger.error("The audit found: %s", each.detail)
     record_findings(findings)
-    vouched = canonical(reached)
-    cursor = Cursor(subject, vouched, _mac(vouched))
+    cursor = Cursor(subject, canonical(vouch(reached)))
     Cursor.objects.bulk_create(
-        [cursor], update_conflicts=True, unique_fields=["subject"], update_fields=["vouched", "mac"]
+        [cursor], update_conflicts=True, unique_fields=["subject"], update_fields=["vouched"]
     )
 
 
@@ -151,16 +152,12 @@ def _is_stale(reached: Reached, now: datetime) -> bool:
 def _cursors(subject: str | None = None) -> dict[str, Reached]:
     """Only those that the key vouches for: a forged one could steer the audit past a fault."""
     rows = Cursor.objects.filter(subject=subject) if subject else Cursor.objects.all()
-    sound = [
-        msgspec.json.decode(row.vouched, type=Reached)
-        for row in rows
-        if hmac.compare_digest(str(row.mac).encode(), _mac(str(row.vouched)).encode())
-    ]
-    return {each.subject: each for each in sound}
-
-
-def _mac(vouched: str) -> str:
-    return floor_key().mac("audit cursor", vouched.encode())
+    sound = {}
+    for row in rows:
+        with suppress(Damaged):
+            reached = believe(Reached, row.vouched, "a cursor")
+            sound[reached.subject] = reached
+    return sound
 
 
 def _seen(head: Iterable[object]) -> str:

@@ -5,7 +5,7 @@ own, pass a cut off as a restore, or make the sealer forget what it had sealed.
 """
 
 import hmac
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -17,7 +17,13 @@ from ledger.keys import floor_key
 Heads = dict[str, tuple[int, str]]  # the seq and hash of an event of each stream
 
 
-class KeyRecord(Struct, frozen=True):
+class Vouched(Struct, frozen=True):
+    use: ClassVar[str]  # so that a record of one kind cannot pass for another
+
+
+class KeyRecord(Vouched, frozen=True):
+    use = "signing key"
+
     number: int
     key: str
     file: str  # the name of its private half
@@ -31,7 +37,9 @@ class Loss(Struct, frozen=True):
     events: dict[str, tuple[int, int]]  # the first and last lost of each stream, where known
 
 
-class LogStart(Struct, frozen=True):
+class LogStart(Vouched, frozen=True):
+    use = "log"
+
     number: int
     origin: str
     follows: str | None = None  # the origin of the log before
@@ -39,8 +47,10 @@ class LogStart(Struct, frozen=True):
     lost: list[Loss] = []
 
 
-class Tip(Struct, frozen=True):
+class Tip(Vouched, frozen=True):
     """All that sealing needs to know of a log."""
+
+    use = "tip"
 
     origin: str
     size: int = 0
@@ -49,10 +59,10 @@ class Tip(Struct, frozen=True):
     heads: Heads = {}
 
 
-R = TypeVar("R", KeyRecord, LogStart, Tip)
+R = TypeVar("R", bound=Vouched)
 
 
-def vouch(record: R) -> dict[str, Any]:
+def vouch(record: Vouched) -> dict[str, Any]:
     data: dict[str, Any] = msgspec.json.decode(canonical(record))
     return data | {"mac": _mac(type(record), data)}
 
@@ -67,6 +77,5 @@ def believe(shape: type[R], text: str | bytes, what: str) -> R:
     raise Damaged(f"{what} was not written by a holder of the floor's key")
 
 
-def _mac(shape: type[R], data: dict[str, Any]) -> str:
-    use = {KeyRecord: "signing key", LogStart: "log", Tip: "tip"}[shape]
-    return floor_key().mac(use, canonical(data).encode())
+def _mac(shape: type[Vouched], data: dict[str, Any]) -> str:
+    return floor_key().mac(shape.use, canonical(data).encode())

@@ -14,7 +14,6 @@ class Migration(migrations.Migration):
             fields=[
                 ("subject", models.TextField(primary_key=True, serialize=False)),
                 ("vouched", models.TextField()),
-                ("mac", models.TextField()),
             ],
         ),
         migrations.CreateModel(
