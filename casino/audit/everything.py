@@ -1,6 +1,5 @@
 """The audit of everything, in constant memory and while play goes on."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 
@@ -15,6 +14,7 @@ from casino.audit.wallets import check_wallets
 from casino.checkpoints.inspection import Inspection
 from casino.refusals import Invalid, NotFound
 from casino.shifts.models import Shift
+from casino.tables.record import table_of_stream
 from casino.tables.state import TABLE
 from ledger.database import snapshot
 from ledger.events import MAX_INTEGER
@@ -87,7 +87,7 @@ def known_streams(log: Inspection, findings: Findings) -> list[str]:
     """Every stream that has events, a head or a seal, or that a floor must have."""
     ids = {*stream_ids(), *Head.objects.values_list("stream", flat=True), *log.streams()}
     offices = sorted(name for name, kind in KINDS.items() if not kind.numbered)
-    numbers = {id: table_of(id) for id in ids.difference(offices)}
+    numbers = {id: table_of_stream(id) for id in ids.difference(offices)}
     for id in sorted((id for id, number in numbers.items() if number is None), key=str):
         what = "the floor has no such stream"
         findings.add(finding(FindingKind.UNKNOWN_STREAM, what, "none", "one", stream=str(id)))
@@ -100,11 +100,6 @@ def known_streams(log: Inspection, findings: Findings) -> list[str]:
     # Tables are numbered without gaps, so the one before each must be there too.
     tables |= {number - 1 for number in tables if number > 1}
     return [*offices, *map(TABLE.id, sorted(tables))]
-
-
-def table_of(stream: object) -> int | None:
-    named = re.fullmatch(rf"{TABLE.name}-([1-9][0-9]{{0,14}})", str(stream))
-    return int(named[1]) if named else None
 
 
 def _shifts(shift: int | None, first_day: date | None, last_day: date | None) -> range:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from casino.tables.record import table_of_stream
 from ledger.events import MAX_INTEGER, Event, Posting
 
 MAX_WORDS = 300  # characters of a value, which may be anything at all once it is damaged
@@ -67,8 +68,7 @@ def finding(
     round: int | None = None,
 ) -> Finding:
     """`what` is a clause, such as "the stacks are wrong"."""
-    name, _, number = (stream or "").partition("-")
-    table = int(number) if name == "table" and number.isdecimal() and len(number) < 16 else None
+    table = table_of_stream(stream)
     stream = stream and words(stream)
     places = (
         f"table {table}" if table else stream and f"the {stream} stream",

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from casino.audit.everything import known_streams, table_of
+from casino.audit.everything import known_streams
 from casino.audit.findings import MALFORMED, Findings, Verdict
 from casino.audit.models import Cursor, RecordedFinding
 from casino.audit.projections import check_for_strays
@@ -18,6 +18,7 @@ from casino.audit.wallets import check_wallets
 from casino.checkpoints.inspection import Inspection
 from casino.checkpoints.vouching import Vouched, believe, vouch
 from casino.staff.access import Actor, Right
+from casino.tables.record import table_of_stream
 from casino.tables.state import TABLE
 from ledger.commands import HEAD
 from ledger.database import fetch, snapshot
@@ -61,7 +62,7 @@ class AuditStatus(Struct):
 def subjects_due(now: datetime) -> list[str]:
     cursors = _cursors()
     heads = {id: _seen(head) for id, *head in fetch(f"SELECT stream, {HEAD} FROM ledger_head")}
-    tables = sorted({id for id in (*heads, *cursors) if table_of(id)})
+    tables = sorted({id for id in (*heads, *cursors) if table_of_stream(id)})
     return [
         subject
         for subject in (*_other_subjects(), *tables)
@@ -115,7 +116,7 @@ def audit_status(*, actor: Actor) -> AuditStatus:
 
 def number_of(subject: str) -> int:
     """A task takes a number. A table has its own, and the other subjects count down from 0."""
-    return table_of(subject) or -_other_subjects().index(subject)
+    return table_of_stream(subject) or -_other_subjects().index(subject)
 
 
 def subject_of(number: int) -> str:

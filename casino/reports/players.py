@@ -13,6 +13,7 @@ from casino.reports.figures import Figure, Sums, ratio
 from casino.reports.links import STATEMENT, Links, links
 from casino.reports.models import Entry
 from casino.reports.report import Heading, Report, columns_of
+from casino.tables.record import table_of_stream
 from ledger.models import Wallet, WalletEntry
 
 COLUMNS = STATEMENT | {"theoretical_win": Figure.PLAYER_THEORETICAL}
@@ -108,7 +109,7 @@ def statement(heading: Heading, books: Books) -> Statement:
     lines = []
     for each in entries.filter(shift__range=(first, last)).order_by("number"):
         balance += each.amount
-        table = int(each.stream.partition("-")[2] or 0) or None
+        table = table_of_stream(each.stream)
         lines.append(
             StatementLine(
                 each.number, each.at, each.shift, each.type, table, each.seq, each.amount, balance

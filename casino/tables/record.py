@@ -4,6 +4,7 @@ Each fact of the engine is one event. A take-back or a correction changes none o
 many still stand, gives back the chips that the rest had moved, and is followed by new ones.
 """
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -41,6 +42,12 @@ def round_id(table: int, number: int) -> int:
 
 def table_and_number(round: int) -> tuple[int, int]:
     return divmod(round, ROUNDS_A_TABLE)
+
+
+def table_of_stream(stream: object) -> int | None:
+    """The name may be anything at all, once it has been tampered with."""
+    named = re.fullmatch("table-([1-9][0-9]{0,14})", str(stream))
+    return int(named[1]) if named else None
 
 
 class Record:
