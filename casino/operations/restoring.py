@@ -91,8 +91,8 @@ def _check_version(manifest: Manifest) -> None:
     if not set(manifest.migrations) <= known.keys() or any(
         set(contents.columns) != ours.get(table) for table, contents in manifest.tables.items()
     ):
-        detail = "Another version took this backup. Restore it with that one, and then upgrade."
-        raise Conflict("other_version", detail)
+        detail = "A later version took this backup. Install that one."
+        raise Conflict("too_old", detail)
 
 
 @contextmanager

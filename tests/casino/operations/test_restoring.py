@@ -6,6 +6,8 @@ from zipfile import ZipFile
 import pytest
 from django.apps import apps
 from django.conf import settings
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
 from casino.checkpoints.sealing import seal
 from casino.operations.backups import back_up, carried
@@ -92,6 +94,17 @@ def test_a_floor_is_never_restored_over(floor, backup):
     with pytest.raises(Refusal, match="There is a floor"):
         restore(path=backup)
     assert stored() == before
+
+
+def test_a_later_versions_backup_is_refused(floor, backup):
+    recorder = MigrationRecorder(connection)
+    recorder.record_applied("ledger", "9999_from_the_future")
+    try:
+        back_up(path=backup)
+    finally:
+        recorder.record_unapplied("ledger", "9999_from_the_future")
+    with pytest.raises(Refusal, match="A later version took this backup"):
+        restore(path=backup)
 
 
 def test_a_backup_that_is_cut_short_or_has_a_wrong_byte_is_refused(floor, backup):
