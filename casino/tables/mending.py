@@ -82,7 +82,7 @@ def _reopen(table: LockedTable, round: int) -> Dealing:
         raise Conflict(
             "round_over", f"Round {round} has ended at a virtual table. Raise a dispute."
         )
-    if round < latest.id or not latest.mendable:
+    if not table.state.can_mend(round):
         raise Conflict(
             "too_late",
             f"Since round {round}, another has started, chips have moved or the table's part of "

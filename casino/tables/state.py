@@ -95,6 +95,10 @@ class TableState(ShoeHolder):
     def playing(self) -> LatestRound | None:
         return self.round if self.round and self.round.status == "playing" else None
 
+    def can_mend(self, round: int | None) -> bool:
+        """Whether it is a live table's latest, with nothing since that mending would upset."""
+        return bool(self.live and self.round and self.round.id == round and self.round.mendable)
+
     def seen_before(self, round: LatestRound) -> dict[str, int]:
         """The cards that had left a live shoe before its latest round."""
         shoe = self.numbered(round.shoe)

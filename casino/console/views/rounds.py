@@ -30,7 +30,7 @@ from casino.inputs import AmountOrZero
 from casino.paths import MAX_ID
 from casino.pit.errors import error_views, search_errors
 from casino.staff.access import Right
-from casino.tables.round_view import RoundView, see_round
+from casino.tables.round_view import see_round
 from casino.tables.state import TABLE
 from games.cards import parse_cards
 from games.display import Display
@@ -105,7 +105,8 @@ def round_page(visit: Visit, round: int) -> Context:
         visit.look_up(view.players.values())
         lying = _lying_at(audit.sheet, step) if audit.sheet and step < last else None
         felt = round_felt(view, lying) if lying else round_felt(view, view, view.net)
-        context |= {"round": view, "felt": felt, "mendable": _is_mendable(view)}
+        mendable = read_stream(TABLE, view.table).state.can_mend(round)
+        context |= {"round": view, "felt": felt, "mendable": mendable}
     if actor.may(Right.DISPUTE):
         context["disputes"] = Listed(
             dispute_views(actor, search_disputes(actor=actor, round=round))
@@ -150,9 +151,3 @@ def _lying_at(sheet: Sheet, step: int) -> Display | None:
     for _, lying in islice(steps(play), step):
         shown = lying
     return shown
-
-
-def _is_mendable(round: RoundView) -> bool:
-    state = read_stream(TABLE, round.table).state
-    latest = state.round
-    return bool(state.live and latest and latest.id == round.id and latest.mendable)

@@ -58,7 +58,7 @@ def table_page(visit: Visit, table: int) -> Context:
         "roads": _roads(visit, table) if state.game.roads and state.is_open else None,
         "slips": slip_views(slips.order_by("id")),
         "count_due": state.is_open and view.shift < current_shift(actor=actor).id,
-        "mendable": state.live and state.round and state.round.mendable,
+        "mendable": state.can_mend(view.latest_round),
         "deals": deals(actor, state),
         "attends": deals(actor, state) or actor.role is SUPERVISOR,
         "takes_tips": answers_for(actor, state, None),
