@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from casino.refusals import Invalid
+from ledger.events import MAX_INTEGER
 
 MINUS = "−"
-LARGEST_AMOUNT = 2**53 - 1  # An event holds no larger integer.
+LARGEST_AMOUNT = MAX_INTEGER  # that an event can hold
 
 _AMOUNT = re.compile(
     r"(?P<whole>[0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.(?P<fraction>[0-9]+))?",

@@ -1,6 +1,6 @@
 """A round told in plain words, from nothing but what everyone may know."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from games.cards import UNKNOWN
@@ -29,11 +29,9 @@ def narrate(play: Play, money: Money = str) -> list[str]:
     return [words for words, _ in steps(play, money)]
 
 
-def steps(
-    play: Play, money: Money = str, own_seats: Collection[int] = ()
-) -> Iterator[tuple[str, Display]]:
+def steps(play: Play, money: Money = str) -> Iterator[tuple[str, Display]]:
     """Each sentence, with the table as it then lies. The same display is moved on each time."""
-    shown = Display(play, own_seats)
+    shown = Display(play)
     for entry in story(play):
         shown.apply(entry)
         if isinstance(entry, Tell):

@@ -27,7 +27,7 @@ class Floor:
         self.guests = count(101)
         self.supervisor = manager.add("/staff", name="Pit supervisor", role="supervisor")
         self.cashier = manager.add("/staff", name="Cashier", role="cashier")
-        self.auditor = manager.add("/staff", name="Auditor", role="auditor")
+        manager.add("/staff", name="Auditor", role="auditor")
         games = manager.get("/games")["results"]
         self.live = self._open(games[0], "Salon Privé", cards="live", needs_count=True)
         self.tables = [self._open(game, f"Pit {number}") for number, game in enumerate(games, 1)]
