@@ -1,7 +1,7 @@
-"""A PostgreSQL and a Redis of one's own, on loopback, which may be stopped and started again.
+"""Servers of one's own, on loopback, which may be stopped and started again.
 
 `python -m tests.support.services COMMAND...` runs a command with TEST_DATABASE_URL and
-TEST_REDIS_URL naming a new pair.
+TEST_REDIS_URL naming a new PostgreSQL and a new Redis.
 """
 
 import os
@@ -35,9 +35,10 @@ def tidy_up_on_signals():
 
 
 def find_program(name):
-    """Debian keeps PostgreSQL's server programs off PATH."""
+    """Debian keeps PostgreSQL's server programs off PATH, and PgBouncer off all but root's."""
     in_debian = Path("/usr/lib/postgresql").glob(f"*/bin/{name}")
-    return shutil.which(name) or max(in_debian, key=lambda path: float(path.parts[4]), default=None)
+    newest = max(in_debian, key=lambda path: float(path.parts[4]), default=None)
+    return shutil.which(name) or shutil.which(name, path="/usr/sbin") or newest
 
 
 class Service:
@@ -60,6 +61,10 @@ class Service:
         self.folder = Path(tempfile.mkdtemp(prefix=f"casino-{self.programs[0]}-"))
         self.log = self.folder / "log"
         try:
+            if os.geteuid() == 0:  # which PostgreSQL and PgBouncer refuse to be
+                nobody = pwd.getpwnam("nobody")
+                os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
+                self.run_as = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
             self.prepare()
             self.start()
         except BaseException:
@@ -91,6 +96,9 @@ class Service:
             self.process.wait(PATIENCE)
             self.process = None
 
+    def run(self, program, *arguments):
+        assert self.spawn(program, *arguments).wait(PATIENCE) == 0, self.log.read_text()
+
     def spawn(self, program, *arguments):
         command = [find_program(program), *map(str, arguments)]
         with self.log.open("a") as log:
@@ -109,16 +117,46 @@ class Postgres(Service):
         self.settings = {"listen_addresses": "127.0.0.1", "unix_socket_directories": ""} | settings
 
     def prepare(self):
-        if os.geteuid() == 0:  # which PostgreSQL refuses to be
-            nobody = pwd.getpwnam("nobody")
-            os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
-            self.run_as = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         options = ["--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8"]
-        assert self.spawn("initdb", *options, "--no-sync", "data").wait() == 0, self.log.read_text()
+        self.run("initdb", *options, "--no-sync", "data")
 
     def command(self):
         settings = [f"--{name}={value}" for name, value in self.settings.items()]
         return ["postgres", "-D", "data", "-p", self.port, *settings]
+
+    def ping(self):
+        psycopg.connect(self.url).close()
+
+
+class PgBouncer(Service):
+    """It stands before `server`, which may be changed while it is stopped."""
+
+    programs = ("pgbouncer",)
+    crash_signal = signal.SIGKILL
+
+    def __init__(self, server, **settings):
+        super().__init__()
+        self.server = server
+        self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
+        self.settings = {
+            "listen_addr": "127.0.0.1",
+            "listen_port": self.port,
+            "unix_socket_dir": "",
+            "auth_type": "any",
+            "pool_mode": "session",
+        } | settings
+
+    def command(self):
+        lines = [
+            "[databases]",
+            f"* = host=127.0.0.1 port={self.server.port} user=postgres",
+            "[pgbouncer]",
+            *(f"{name} = {value}" for name, value in self.settings.items()),
+        ]
+        path = self.folder / "pgbouncer.ini"
+        path.write_text("\n".join(lines) + "\n")
+        path.chmod(0o644)
+        return ["pgbouncer", path]
 
     def ping(self):
         psycopg.connect(self.url).close()
