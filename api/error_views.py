@@ -24,8 +24,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return _answer(request, 500, "internal_error", detail)
     if _for_a_program(request):
         return response_for(error)
-    give_up(error)
-    response = _answer(request, 503, "unavailable", "The database is away or busy. Try again.")
+    response = _answer(request, 503, "unavailable", f"The database {give_up(error)}. Try again.")
     response["Retry-After"] = 1
     return response
 

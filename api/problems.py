@@ -68,8 +68,8 @@ def response_for(error: Exception) -> HttpResponse:
                 problem(405, "method_not_allowed", "`Allow` lists this route's methods.")
             )
         case OperationalError() | InterfaceError():
-            give_up(error)
-            detail = "The database is away or busy. Send this again, with the same Idempotency-Key."
+            trouble = give_up(error)
+            detail = f"The database {trouble}. Send this again, with the same Idempotency-Key."
             return respond(problem(503, "unavailable", detail), {"Retry-After": "1"})
         case KeyTrouble():
             log.error("%s", error)  # it names a path on the server, which is not for the caller

@@ -124,17 +124,15 @@ def _database() -> dict[str, Any]:
     defaults = {
         "server_side_binding": True,
         "connect_timeout": 3,
-        # A server that has vanished is given up, and so is a process that hangs holding a lock.
+        # A server that has vanished is given up.
         "keepalives_idle": 10,
         "keepalives_interval": 2,
         "tcp_user_timeout": 20_000,
-        "options": f"-c lock_timeout={LOCK_WAIT_SECONDS}s "
-        "-c idle_in_transaction_session_timeout=2min",
     }
     # If psycopg prepared statements too, it would drop the ledger's with its own at each rollback.
-    return database | {
-        "OPTIONS": defaults | database.get("OPTIONS", {}) | {"prepare_threshold": None}
-    }
+    options = defaults | database.get("OPTIONS", {}) | {"prepare_threshold": None}
+    options.pop("isolation_level", None)  # the backend sets the only one that commands work under
+    return database | {"ENGINE": "casino.runtime.postgresql", "OPTIONS": options}
 
 
 # Each thread keeps its connection: a new one for each request would cost most of the throughput.

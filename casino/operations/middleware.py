@@ -5,11 +5,9 @@ import random
 import re
 import time
 from collections.abc import Callable
-from threading import Lock
 from typing import Any
 
 from django.core.handlers.exception import convert_exception_to_response
-from django.db import OperationalError, connection
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
@@ -19,7 +17,6 @@ from casino.runtime.connections import drop_if_stale
 from casino.runtime.logs import request_id
 
 COMMAND_METHODS = ("POST", "PUT", "PATCH", "DELETE")
-TURN_SECONDS = 0.1  # that a request waits for another's attempt to connect, during an outage
 HOSTS_KEPT = 100  # that have been checked once, and need not be again
 
 log = logging.getLogger("casino.requests")
@@ -31,8 +28,6 @@ class RequestMiddleware:
         self.get_response = get_response
         self.answer: Any = convert_exception_to_response(self._answer)
         self.good_hosts: set[str | None] = set()
-        self.outage = False
-        self.connecting = Lock()
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         began = time.perf_counter()
@@ -44,7 +39,6 @@ class RequestMiddleware:
         response["X-Request-Id"] = id
         seconds = time.perf_counter() - began
         if response.status_code >= 400:
-            self.outage |= response.status_code == 503
             count_problem(response)
         elif request.method in COMMAND_METHODS and request.resolver_match:
             count_command(request.method, request.resolver_match.route, seconds)
@@ -59,20 +53,7 @@ class RequestMiddleware:
             if len(self.good_hosts) < HOSTS_KEPT:
                 self.good_hosts.add(host)
         drop_if_stale()
-        if self.outage and request.path != "/healthz":
-            self._connect_in_turn()
         return self.get_response(request)
-
-    def _connect_in_turn(self) -> None:
-        """A server that does not answer must not hold every thread until its time-out."""
-        if connection.connection is None:
-            if not self.connecting.acquire(timeout=TURN_SECONDS):
-                raise OperationalError("it has not answered yet")
-            try:
-                connection.ensure_connection()
-            finally:
-                self.connecting.release()
-        self.outage = False
 
 
 def _describe(request: HttpRequest) -> str:

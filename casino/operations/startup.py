@@ -3,6 +3,7 @@
 import fcntl
 import gc
 import os
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -22,6 +23,7 @@ from ledger.database import fetch
 from ledger.errors import Damaged
 
 MIGRATION_LOCK = 0x636173696E6F
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 
 def start(*, set_up: bool = False, despite_damage: bool = False) -> list[Finding]:
@@ -36,6 +38,7 @@ def start(*, set_up: bool = False, despite_damage: bool = False) -> list[Finding
     from casino.floor.shifts.founding import open_floor
     from casino.operations.upgrading import upgrade
 
+    _check_database()
     if not (set_up or has_floor()):
         raise Refusal(
             "no_floor",
@@ -66,6 +69,26 @@ def start_service() -> None:
     if not os.access(settings.CASINO_HOME, os.W_OK):
         raise Refusal("no_home", f"CASINO_HOME ({settings.CASINO_HOME}) cannot be written to.")
     connection.close()  # a forked process must not share it
+
+
+def _check_database() -> None:
+    if connection.vendor == "sqlite":
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise Refusal(
+                "old_sqlite",
+                f"This Python has SQLite {sqlite3.sqlite_version}, and a floor needs "
+                f"{'.'.join(map(str, OLDEST_SQLITE))} or later. Install one, or set DATABASE_URL.",
+            )
+        return
+    from casino.runtime.postgresql.probes import shares_sessions
+
+    with connection.wrap_database_errors:
+        if shares_sessions(connection):
+            raise Refusal(
+                "shared_sessions",
+                "DATABASE_URL leads to a pooler in transaction mode, which loses a connection's "
+                "prepared statements, locks and time-outs. Set its pool_mode to session.",
+            )
 
 
 def _check_currency() -> None:
@@ -148,10 +171,11 @@ def alone() -> Iterator[None]:
             yield
         return
     with connection.cursor() as cursor:
+        [(usual,)] = fetch("SHOW lock_timeout")
         cursor.execute("SET lock_timeout = 0")  # a migration takes as long as it takes
         cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
         try:
             yield
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
-            cursor.execute("RESET lock_timeout")
+            cursor.execute("SELECT set_config('lock_timeout', %s, false)", [usual])

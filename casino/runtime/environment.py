@@ -2,13 +2,14 @@
 
 import re
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
 ENCODED = "with any / ? # or @ in a password percent-encoded"
+SERVER = r"(?:\[[0-9A-Fa-f:.]+\]|[\w.%-]+)(?::[0-9]{1,5})?"  # a host, and perhaps its port
 
 
 class Environment(environ.Env):  # type: ignore[misc]
@@ -36,19 +37,9 @@ class Environment(environ.Env):  # type: ignore[misc]
         except (LookupError, OSError, ValueError):
             raise _wrong(name, "the name of a time zone, such as Asia/Macau") from None
 
-    def address(self, name: str, schemes: tuple[str, ...], right: str) -> SplitResult:
-        """All its parts are blank if it is unset."""
-        try:
-            url = urlsplit(self.text(name))
-            if not url.geturl() or (url.scheme in schemes and url.port != 0):
-                return url
-        except ValueError:
-            pass
-        raise _wrong(name, right)
-
     def site(self, name: str) -> SplitResult:
         right = "like https://casino.example.com, with nothing after the host and port"
-        url = self.address(name, ("https", "http"), right)
+        url = _split(name, self.text(name), ("https", "http"), right)
         if url.geturl() and (not url.hostname or url.path.strip("/") or url.query or url.username):
             raise _wrong(name, right)
         return url
@@ -66,7 +57,8 @@ class Environment(environ.Env):  # type: ignore[misc]
         return origins
 
     def broker(self, name: str) -> str:
-        url = self.address(name, ("redis", "rediss"), f"like redis://HOST:6379/0, {ENCODED}")
+        right = f"like redis://HOST:6379/0, {ENCODED}"
+        url = _split(name, self.text(name), ("redis", "rediss"), right)
         if not (url.path.strip("/") or "0").isdecimal():
             raise _wrong(name, "like redis://HOST:6379/0, ending in the number of a database")
         return self.text(name)
@@ -83,12 +75,39 @@ class Environment(environ.Env):  # type: ignore[misc]
 
     def postgresql(self, name: str) -> dict[str, Any] | None:
         example = "postgresql://USER:PASSWORD@HOST/DATABASE"
-        url = self.address(name, ("postgresql", "postgres"), f"like {example}, {ENCODED}")
+        given, servers = _without_servers(self.text(name))
+        url = _split(name, given, ("postgresql", "postgres"), f"like {example}, {ENCODED}")
         if not url.geturl():
             return None
         if not url.path.strip("/"):
             raise _wrong(name, f"like {example}, ending in the name of a database")
-        return dict(self.db_url_config(self.text(name)))
+        return dict(self.db_url_config(given)) | servers
+
+
+def _without_servers(url: str) -> tuple[str, dict[str, str]]:
+    """Takes libpq's list of hosts and ports, which Python cannot parse, out of a URL."""
+    found = re.fullmatch(rf"(\w+://(?:[^/?#]*@)?)({SERVER}(?:,{SERVER})+)(/.*)", url)
+    if not found:
+        return url, {}
+    servers = [re.split(r":(?=[0-9]+$)", server) for server in found[2].split(",")]
+    hosts = [unquote(host.strip("[]")) for host, *_ in servers]
+    ports = ["".join(port) for _, *port in servers]
+    if not all(0 < int(port) < 65_536 for port in ports if port):
+        return url, {}
+    if not any(ports[:-1]):  # release 1 took a port at the end for every host's
+        ports = ports[-1:]
+    return f"{found[1]}host{found[3]}", {"HOST": ",".join(hosts), "PORT": ",".join(ports)}
+
+
+def _split(name: str, given: str, schemes: tuple[str, ...], right: str) -> SplitResult:
+    """All its parts are blank if the setting is."""
+    try:
+        url = urlsplit(given)
+        if not url.geturl() or (url.scheme in schemes and url.port != 0):
+            return url
+    except ValueError:
+        pass
+    raise _wrong(name, right)
 
 
 def _wrong(name: str, right: str) -> ImproperlyConfigured:

@@ -16,11 +16,9 @@ def lazy_commits(deployment):
     """PostgreSQL acknowledges a commit before it is written, and so loses some in a crash."""
     if not deployment.database:
         raise SystemExit("lazy_commits needs --database postgresql.")
-    deployment.sql(
-        "ALTER SYSTEM SET synchronous_commit = off",
-        "ALTER SYSTEM SET wal_writer_delay = '10s'",
-        "SELECT pg_reload_conf()",
-    )
+    # In each transaction, since a floor's sessions overrule the server's default.
+    _after_insert(deployment, "ledger_event", "SET LOCAL synchronous_commit = off")
+    deployment.sql("ALTER SYSTEM SET wal_writer_delay = '10s'", "SELECT pg_reload_conf()")
 
 
 def _after_insert(deployment, table, statement):

@@ -66,6 +66,8 @@ def test_a_setting_is_read_and_a_blank_one_is_the_default(monkeypatch, reader, g
         ("postgresql", "postgres://casino:hunter2@db"),
         ("postgresql", "postgres://casino:hunter2/x@db/casino"),
         ("postgresql", "postgres://[::1/casino"),
+        ("postgresql", "postgres://casino:hunter2@a:5432,b:99999/casino"),
+        ("postgresql", "postgres://casino:hunter2@a:5432,b:x/casino"),
     ],
 )
 def test_a_wrong_setting_is_named_and_never_quoted(monkeypatch, reader, given):
@@ -73,3 +75,24 @@ def test_a_wrong_setting_is_named_and_never_quoted(monkeypatch, reader, given):
     with pytest.raises(ImproperlyConfigured, match=r"^X must be ") as raised:
         READERS[reader](Environment())
     assert "hunter2" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("servers", "host", "port"),
+    [
+        ("a:5432,b:5433", "a,b", "5432,5433"),
+        ("a:5433,b", "a,b", "5433,"),
+        ("[::1]:1,[2001:db8::2]:2,10.0.0.3:3", "::1,2001:db8::2,10.0.0.3", "1,2,3"),
+        ("[::1],[::2]", "::1,::2", ""),
+        # As release 1 read them:
+        ("a,b", "a,b", ""),
+        ("a,b:5433", "a,b", "5433"),
+        ("%2Frun%2Fa,%2Frun%2Fb", "/run/a,/run/b", ""),
+        ("db:5433", "db", 5433),
+    ],
+)
+def test_a_url_may_name_several_servers(monkeypatch, servers, host, port):
+    monkeypatch.setenv("X", f"postgresql://u:a,b%40@{servers}/the+floor?target_session_attrs=any")
+    read = Environment().postgresql("X")
+    assert [read[part] for part in ("HOST", "PORT", "PASSWORD")] == [host, port, "a,b@"]
+    assert (read["NAME"], read["OPTIONS"]) == ("the floor", {"target_session_attrs": "any"})

@@ -1,0 +1,252 @@
+"""A served floor, whose database is pooled, fills up, turns read-only, hangs or fails over."""
+
+import os
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import mkdtemp
+
+import psycopg
+import pytest
+
+from casino.runtime.postgresql.watchdog import NO_STANDBY
+from tests.support.databases import new_database
+from tests.support.floor import over_http
+from tests.support.processes import Home, descendants, eventually
+from tests.support.services import Postgres, Service
+from tests.support.streams import Stream
+
+pytestmark = pytest.mark.processes
+
+
+class PgBouncer(Service):
+    programs = ("pgbouncer",)
+    crash_signal = signal.SIGKILL
+
+    def __init__(self, database, mode):
+        super().__init__()
+        self.database, self.mode, self.run_as = database, mode, database.run_as
+        self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
+
+    def prepare(self):
+        self.folder.chmod(0o755)
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.database.port} user=postgres\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\n"
+            f"unix_socket_dir =\nauth_type = any\ndefault_pool_size = 40\npool_mode = {self.mode}\n"
+        )
+        (self.folder / "pgbouncer.ini").chmod(0o644)
+
+    def command(self):
+        return ["pgbouncer", "pgbouncer.ini"]
+
+    ping = Postgres.ping
+
+
+class Standby(Postgres):
+    def __init__(self, primary):
+        super().__init__(**primary.settings)
+        self.primary, self.run_as = primary, primary.run_as
+
+    def prepare(self):
+        if self.run_as:
+            os.chown(self.folder, self.run_as["user"], self.run_as["group"])
+        copy = "-d", self.primary.url, "-D", "data", "-R", "--checkpoint=fast", "--no-sync"
+        assert self.spawn("pg_basebackup", *copy).wait() == 0, self.log.read_text()
+
+
+@contextmanager
+def stopped(*processes):
+    for process in processes:
+        with suppress(ProcessLookupError):
+            os.kill(process, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        for process in processes:
+            with suppress(ProcessLookupError):
+                os.kill(process, signal.SIGCONT)
+
+
+@contextmanager
+def frozen(database):
+    with stopped(database.process.pid), stopped(*descendants(database.process.pid)):
+        yield
+
+
+@pytest.fixture
+def database():
+    if not Postgres.installed():
+        pytest.skip("needs PostgreSQL")
+    with Postgres(fsync="off") as database:
+        yield database
+
+
+@pytest.fixture
+def disk():
+    folder = Path(mkdtemp(prefix="casino-disk-"))  # PostgreSQL's user cannot reach `tmp_path`
+    mount = ["mount", "-t", "tmpfs", "-o", "size=24m", "tmpfs", folder]
+    try:
+        if subprocess.run(mount, capture_output=True).returncode:
+            pytest.skip("needs the right to mount a tmpfs")
+        yield folder
+        subprocess.run(["umount", "--lazy", folder], check=True)
+    finally:
+        folder.rmdir()
+
+
+@contextmanager
+def filled(disk):
+    with (disk / "filler").open("wb", 0) as filler, pytest.raises(OSError, match="No space"):
+        filler.writelines(bytes(4096) for _ in range(10_000))
+    yield
+    (disk / "filler").unlink()
+
+
+def sql(database, *statements):
+    with psycopg.connect(database.url, autocommit=True) as admin:
+        admin.execute("SET default_transaction_read_only = off; SET synchronous_commit = local")
+        cursor = [admin.execute(statement) for statement in statements][-1]
+        return cursor.fetchall() if cursor.description else None
+
+
+def probe(floor, path):
+    return over_http(floor.port)("GET", path, b"", {})
+
+
+def deposit(floor, key):
+    return floor.manager.send("POST", "/players/1/deposits", {"amount": 1}, Idempotency_Key=key)
+
+
+def assert_unavailable(floor, reply, cause):
+    assert (reply.status, reply.json["code"]) == (503, "unavailable")
+    assert reply.headers["Retry-After"] == "1"
+    assert f"The database {cause}." in reply.json["detail"]
+    ready = probe(floor, "/readyz")
+    assert (ready.status, cause in ready.content.decode()) == (503, True)
+    assert probe(floor, "/healthz").status == 200
+
+
+def assert_recovers(floor, keys):
+    """Each key counts once, whatever became of it before."""
+    eventually(lambda: probe(floor, "/readyz").status == 200)
+    for key in keys:
+        eventually(lambda key=key: deposit(floor, key).status == 201)
+    assert floor.manager.get("/players/1")["balance"] == len(keys)
+    table = floor.table(seats=2, time_limit=1, game="quinze")
+    round = table.start()
+    eventually(lambda: floor.manager.get(f"/rounds/{round['id']}")["seq"] > round["seq"])
+    assert "Traceback" not in floor.home.log.read_text()
+
+
+@pytest.mark.skipif(not PgBouncer.installed(), reason="needs PgBouncer")
+def test_a_pooler_in_transaction_mode_is_refused(tmp_path, database):
+    with PgBouncer(database, "transaction") as pooler:
+        result = Home(tmp_path / "home", pooler.url).run("migrate")
+    [line] = result.stderr.splitlines()
+    assert (result.returncode, "pool_mode to session" in line) == (2, True)
+
+
+@pytest.mark.skipif(not PgBouncer.installed(), reason="needs PgBouncer")
+def test_requests_jobs_and_streams_come_through_a_hang_behind_a_pooler(tmp_path, database):
+    with PgBouncer(database, "session") as pooler, Home(tmp_path / "home", pooler.url) as home:
+        floor = home.serve()
+        floor.player(0)
+        table = floor.table()
+        keys = list("abcdefghijklmnopqrst")
+        with Stream(table, table.dealer) as stream, ThreadPoolExecutor(len(keys)) as pool:
+            with frozen(database):
+                for reply in pool.map(lambda key: deposit(floor, key), keys):
+                    assert_unavailable(floor, reply, "is away or busy")
+            assert_recovers(floor, keys)
+            seq = table.start()["seq"]
+            assert stream.through(seq) == table.events(table.dealer)[:seq]
+
+
+def test_a_wait_for_a_lock_is_no_hang_but_one_stopped_backend_is(tmp_path, database):
+    with Home(tmp_path / "home", f"{database.url}?connect_timeout=2") as home:
+        floor = home.serve("--threads", 1, "--no-worker")
+        floor.player(0)
+        with ThreadPoolExecutor(1) as pool, psycopg.connect(database.url) as holder:
+            holder.execute("SELECT 1 FROM ledger_head FOR UPDATE")
+            waiting = pool.submit(deposit, floor, "a")
+            long = "wait_event_type = 'Lock' AND query_start < now() - interval '6s'"
+            asked = f"SELECT pid FROM pg_stat_activity WHERE {long}"
+            [(backend,)] = eventually(lambda: waiting.done() or sql(database, asked))
+        assert waiting.result().status == 201
+        with stopped(backend):
+            assert deposit(floor, "b").status == 503
+            assert deposit(floor, "b").json == {"balance": 2}
+
+
+def test_a_commit_that_waits_for_a_standby_gets_a_503_and_counts_once(tmp_path, database):
+    def require_standby(name):
+        change = f"ALTER SYSTEM SET synchronous_standby_names = '{name}'"
+        sql(database, change, "SELECT pg_reload_conf()")
+
+    with Home(tmp_path / "home", database.url) as home:
+        floor = home.serve()
+        floor.player(0)
+        require_standby("absent")
+        keys = []
+        eventually(lambda: keys.append(f"k{len(keys)}") or deposit(floor, keys[-1]).status == 503)
+        assert probe(floor, "/readyz").status == 503
+        assert NO_STANDBY in home.log.read_text()
+        require_standby("")
+        assert_recovers(floor, keys)
+
+
+def test_several_hosts_lead_to_whichever_can_be_written_to(tmp_path, database):
+    sql(database, "CREATE DATABASE floor")
+    with Standby(database) as standby:
+        synchronous = "ALTER SYSTEM SET synchronous_standby_names = '*'"
+        sql(database, synchronous, "SELECT pg_reload_conf()")
+        url = f"postgresql://postgres@127.0.0.1:{standby.port},127.0.0.1:{database.port}/floor"
+        with Home(tmp_path / "home", url) as home:
+            floor = home.serve()
+            floor.player(0)
+            assert deposit(floor, "a").status == 201
+            with frozen(database):
+                assert deposit(floor, "b").status == 503
+                sql(standby, "SELECT pg_promote()")
+                assert_recovers(floor, ["a", "b"])
+
+
+def test_a_read_only_database_is_named_and_its_connections_are_dropped(tmp_path, database):
+    with new_database(database.url) as url, Home(tmp_path / "home", url) as home:
+        floor = home.serve()
+        floor.player(0)
+        name = url.rpartition("/")[2]
+        sql(database, f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+        its_sessions = f"pg_stat_activity WHERE datname = '{name}'"
+        sql(database, f"SELECT pg_terminate_backend(pid, 60000) FROM {its_sessions}")
+        assert_unavailable(floor, deposit(floor, "a"), "is read-only")
+        assert floor.manager.get("/players/1")["balance"] == 0
+        sql(database, f"ALTER DATABASE {name} RESET ALL")  # which reaches only new connections
+        assert_recovers(floor, ["a"])
+
+
+@pytest.mark.parametrize("engine", ["sqlite", "postgresql"])
+def test_a_full_disk_is_named_before_and_after_a_command_meets_it(request, tmp_path, disk, engine):
+    home = Home(disk / "home")
+    if engine == "postgresql":
+        database = request.getfixturevalue("database")
+        (space := disk / "space").mkdir()
+        os.chown(space, database.folder.stat().st_uid, -1)
+        small = f"CREATE TABLESPACE small LOCATION '{space}'"
+        sql(database, small, "CREATE DATABASE floor TABLESPACE small")
+        home = Home(tmp_path / "home", database.url.removesuffix("postgres") + "floor")
+    home.log = tmp_path / "log"
+    with home:
+        floor = home.serve()
+        floor.player(0)
+        with filled(disk):
+            if engine == "postgresql":  # SQLite may have room in its log, and is then ready
+                assert probe(floor, "/readyz").status == 503
+            keys = ["k0"]
+            while (reply := deposit(floor, keys[-1])).status == 201:
+                keys.append(f"k{len(keys)}")
+            assert_unavailable(floor, reply, "has no room on its disk")
+        assert_recovers(floor, keys)
