@@ -75,14 +75,14 @@ class Rounds(Endpoint):
 
 
 class AuditOfRound(Endpoint):
-    @operation(Right.AUDIT_ROUNDS)
+    @operation(Right.AUDIT_ROUNDS, heavy=True)
     def get(self, actor: Actor, round: int) -> RoundAudit:
         """Check a round's chain, cards and money, and tell the hand in words."""
         return audit_round(actor=actor, round=round)
 
 
 class WhatIfs(Endpoint):
-    @operation(Right.AUDIT_ROUNDS, example={"cards": "6H ?? ?? ??"})
+    @operation(Right.AUDIT_ROUNDS, example={"cards": "6H ?? ?? ??"}, heavy=True)
     def post(self, actor: Actor, round: int, body: Supposition) -> WhatIf:
         """Replay a round with a card or an answer changed, and see each seat's difference.
 

@@ -25,9 +25,10 @@ from api.uploads import read_upload
 from casino.core.refusals import Invalid
 from casino.core.terms import Terms
 from casino.documents.reading.options import Advised
-from casino.floor.staff.access import Actor, Right
+from casino.floor.staff.access import PLAYER, Actor, Right
 from casino.floor.staff.countersign import countersigned
 from casino.runtime.idempotency.once import Reply, is_claimed, once
+from casino.runtime.turns import begin_heavy_work
 
 KEY = "HTTP_IDEMPOTENCY_KEY"
 COUNTERSIGN = "HTTP_COUNTERSIGN"
@@ -49,9 +50,16 @@ class Operation:
     example: dict[str, Any] | None
     downloads: tuple[str, ...]
     upload_limit: int
+    heavy: bool
+    first: View | None
 
-    def answer(self, view: View, request: HttpRequest, actor: Actor) -> HttpResponseBase:
+    def answer(
+        self, view: View, request: HttpRequest, actor: Actor, ids: dict[str, Any]
+    ) -> HttpResponseBase:
         """`view` has been given its endpoint, the actor and the ids in the path."""
+        if self.heavy:
+            actor.require(self.right)
+            begin_heavy_work(actor.ref, player=actor.role is PLAYER)
         if self.upload_limit:
             return self._response(request, self._take_upload(view, request, actor))
         body = read_body(request)
@@ -60,12 +68,16 @@ class Operation:
             actor.require(self.right)
             query = parse_query(request, self.query or Input)
             given = parse_body(body, self.body or Input)
+            if self.first:
+                return self.first(actor=actor, **ids)
             inputs = {"query": query} if self.query else {}
             return view(**inputs, body=given) if self.body else view(**inputs)
 
         if request.method == "POST" and KEY in request.META:
-            return respond(_once(request, actor, body, lambda: self._reply(request, call())))
-        return self._response(request, call())
+            rest = (lambda: self._reply(request, view())) if self.first else None
+            return respond(_once(request, actor, body, lambda: self._reply(request, call()), rest))
+        result = call()
+        return self._response(request, view() if self.first else result)
 
     def _response(self, request: HttpRequest, result: Any) -> HttpResponseBase:
         is_file = isinstance(result, HttpResponseBase)
@@ -76,7 +88,6 @@ class Operation:
 
         To keep its reply as well would hold a transaction open for as long as it reads.
         """
-        actor.require(self.right)
         query = parse_query(request, self.query or Input)
         upload = read_upload(request, self.upload_limit)
         if KEY in request.META:
@@ -99,19 +110,26 @@ def operation(
     example: dict[str, Any] | None = None,
     downloads: tuple[str, ...] = (),
     upload_limit: int = 0,
+    heavy: bool = False,
+    first: View | None = None,
 ) -> Callable[[View], View]:
     """Make a handler of `view(self, actor, <ids in the path>, [body], [query]) -> a struct`.
 
     A GET may give a response of its own instead, in one of the media types in `downloads`.
     With an `upload_limit`, the view takes a file as `upload`, and may do that too.
+    An upload is `heavy` work, as is whatever else may take long, and so has threads of its own.
+
+    A command too long for one transaction names the service that comes `first`, which takes the
+    actor and the ids. That is done once, and the view does the rest, which is safe to repeat.
     """
 
     def decorate(view: View) -> View:
         hints = get_type_hints(view, include_extras=True)
         body, query, reply = hints.get("body"), hints.get("query"), hints["return"]
         declared = Operation(
-            view, right, status, body, query, reply, example, downloads, upload_limit
-        )
+            view, right, status, body, query, reply, example, downloads, upload_limit,
+            heavy or bool(upload_limit), first,
+        )  # fmt: skip
 
         @wraps(view)
         def handle(endpoint: "Endpoint", request: Request, **ids: Any) -> HttpResponseBase:
@@ -119,7 +137,8 @@ def operation(
             if (token := request.META.get(COUNTERSIGN)) is not None and request.method != "GET":
                 actor.require(right)
                 actor = countersigned(actor, token_holder(token), right)
-            return declared.answer(partial(view, endpoint, actor, **ids), request._request, actor)
+            given = partial(view, endpoint, actor, **ids)
+            return declared.answer(given, request._request, actor, ids)
 
         handle.operation = declared  # type: ignore[attr-defined]
         return handle
@@ -148,7 +167,13 @@ class _Query(Terms):
         return f"`{option}={value}`" if value else f"`{option}`"
 
 
-def _once(request: HttpRequest, actor: Actor, body: bytes, perform: Callable[[], Reply]) -> Reply:
+def _once(
+    request: HttpRequest,
+    actor: Actor,
+    body: bytes,
+    perform: Callable[[], Reply],
+    finish: Callable[[], Reply] | None = None,
+) -> Reply:
     key = request.META[KEY]
     # The first release kept a key with its quotes, and a retry may span the upgrade.
     if (quoted := _QUOTED(key)) and not is_claimed(caller=actor.ref, key=key):
@@ -158,4 +183,6 @@ def _once(request: HttpRequest, actor: Actor, body: bytes, perform: Callable[[],
             "invalid_idempotency_key", f"An Idempotency-Key is 1 to {MAX_KEY} ASCII characters."
         )
     asked = f"{request.path}?{request.META.get('QUERY_STRING', '')}\n".encode() + body
-    return once(caller=actor.ref, key=key, request=asked, perform=perform, refuse=refused)
+    return once(
+        caller=actor.ref, key=key, request=asked, perform=perform, refuse=refused, finish=finish
+    )

@@ -24,7 +24,7 @@ class ExportQuery(Input, frozen=True):
 
 
 class EveryEvent(Endpoint):
-    @operation(Right.EXPORT_EVENTS, downloads=(MEDIA_TYPES["jsonl"],))
+    @operation(Right.EXPORT_EVENTS, downloads=(MEDIA_TYPES["jsonl"],), heavy=True)
     def get(self, actor: Actor, query: ExportQuery) -> FileResponse:
         """Export every stream's events as JSON Lines, with no secret that is still unopened.
 
@@ -34,7 +34,7 @@ class EveryEvent(Endpoint):
 
 
 class RoundsAsCsv(Endpoint):
-    @operation(Right.AUDIT_ROUNDS, downloads=(MEDIA_TYPES["csv"],))
+    @operation(Right.AUDIT_ROUNDS, downloads=(MEDIA_TYPES["csv"],), heavy=True)
     def get(self, actor: Actor, query: RoundFilters) -> FileResponse:
         """Download all that `/rounds` would find, without their seats."""
         columns = [name for name in RoundSummary.__struct_fields__ if name != "seats"]
@@ -43,7 +43,7 @@ class RoundsAsCsv(Endpoint):
 
 
 class EntriesAsCsv(Endpoint):
-    @operation(Right.SEE_WALLET, downloads=(MEDIA_TYPES["csv"],))
+    @operation(Right.SEE_WALLET, downloads=(MEDIA_TYPES["csv"],), heavy=True)
     def get(self, actor: Actor, query: EntryFilters) -> FileResponse:
         """Download all that `/entries` would list."""
         columns, entries = EntryView.__struct_fields__, every_entry(actor=actor, filters=query)

@@ -12,7 +12,9 @@ from rest_framework import exceptions
 from casino.core.refusals import REFUSED, refusal_for
 from casino.runtime.connections import give_up
 from casino.runtime.idempotency.once import Reply
+from casino.runtime.turns import wait_for
 from ledger.errors import Damaged, KeyTrouble
+from ledger.locks import Held
 
 JSON = "application/json"
 PROBLEM_JSON = "application/problem+json"
@@ -67,6 +69,10 @@ def response_for(error: Exception) -> HttpResponse:
             return respond(
                 problem(405, "method_not_allowed", "`Allow` lists this route's methods.")
             )
+        case Held():
+            wait_for(error)
+            detail = f"Nothing was done: {error}. Send this again, with the same Idempotency-Key."
+            return respond(problem(503, "unavailable", detail), {"Retry-After": "1"})
         case OperationalError() | InterfaceError():
             trouble = give_up(error)
             detail = f"The database {trouble}. Send this again, with the same Idempotency-Key."

@@ -120,14 +120,14 @@ class PublicKeys(Endpoint):
 
 
 class EvidenceOfRound(Endpoint):
-    @operation(Right.SEE_EVIDENCE)
+    @operation(Right.SEE_EVIDENCE, heavy=True)
     def get(self, actor: Actor, round: int) -> Evidence | HttpResponse:
         """The file that proves an ended round to `casino verify`. For staff and its players."""
         return send(evidence_file(actor=actor, round=round))
 
 
 class EvidenceOfShift(Endpoint):
-    @operation(Right.SEE_SHIFT_EVIDENCE, downloads=(MEDIA_TYPES["jsonl"],))
+    @operation(Right.SEE_SHIFT_EVIDENCE, downloads=(MEDIA_TYPES["jsonl"],), heavy=True)
     def get(self, actor: Actor, shift: int) -> FileResponse:
         """The file that proves a whole shift to `casino verify`, once its reports are stored."""
         return send_written(*shift_evidence(actor=actor, shift=shift))
@@ -140,7 +140,7 @@ class DossierCopy(Input, frozen=True):
 
 
 class DossierOfRound(Endpoint):
-    @operation(Right.SEE_EVIDENCE, downloads=(MEDIA_TYPES["pdf"],))
+    @operation(Right.SEE_EVIDENCE, downloads=(MEDIA_TYPES["pdf"],), heavy=True)
     def get(self, actor: Actor, round: int, query: DossierCopy) -> HttpResponse:
         """An ended round's cards, steps, money and disputes as a PDF, its evidence attached."""
         return send(dossier_file(actor=actor, round=round, player=query.player))

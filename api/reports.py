@@ -58,49 +58,49 @@ class Coding(Input, frozen=True):
 
 
 class Bank(Endpoint):
-    @operation(Right.SEE_REPORTS, downloads=FILES)
+    @operation(Right.SEE_REPORTS, downloads=FILES, heavy=True)
     def get(self, actor: Actor, query: ReportQuery) -> BankReport | HttpResponse:
         """Each table's counts and win, what the house owes, and the trial balance."""
         return _report(actor, "bank", query)
 
 
 class BankSeries(Endpoint):
-    @operation(Right.SEE_REPORTS)
+    @operation(Right.SEE_REPORTS, heavy=True)
     def get(self, actor: Actor, query: SeriesQuery) -> WinSeries:
         """Win against theoretical win, by hour, shift or gaming day."""
         return win_series(actor=actor, asked=query, step=query.step)
 
 
 class DealersOfPeriod(Endpoint):
-    @operation(Right.SEE_REPORTS, downloads=FILES)
+    @operation(Right.SEE_REPORTS, downloads=FILES, heavy=True)
     def get(self, actor: Actor, query: ReportQuery) -> DealersReport | HttpResponse:
         """Each dealer's time, rounds, win, errors and tips."""
         return _report(actor, "dealers", query)
 
 
 class BankersOfPeriod(Endpoint):
-    @operation(Right.SEE_REPORTS, downloads=FILES)
+    @operation(Right.SEE_REPORTS, downloads=FILES, heavy=True)
     def get(self, actor: Actor, query: ReportQuery) -> BankersReport | HttpResponse:
         """Each bank that a player held."""
         return _report(actor, "bankers", query)
 
 
 class PlayersOfPeriod(Endpoint):
-    @operation(Right.SEE_REPORTS, downloads=FILES)
+    @operation(Right.SEE_REPORTS, downloads=FILES, heavy=True)
     def get(self, actor: Actor, query: ReportQuery) -> PlayersReport | HttpResponse:
         """Each player's wallet from opening to closing balance, and their play."""
         return _report(actor, "players", query)
 
 
 class ExceptionsOfPeriod(Endpoint):
-    @operation(Right.SEE_REPORTS, downloads=FILES)
+    @operation(Right.SEE_REPORTS, downloads=FILES, heavy=True)
     def get(self, actor: Actor, query: ReportQuery) -> ExceptionsReport | HttpResponse:
         """Voids, adjustments, counts that differ, large cash, and all else to look into."""
         return _report(actor, "exceptions", query)
 
 
 class CashLog(Endpoint):
-    @operation(Right.SEE_REPORTS, downloads=FILES)
+    @operation(Right.SEE_REPORTS, downloads=FILES, heavy=True)
     def get(self, actor: Actor, query: ReportQuery) -> CashReport | HttpResponse:
         """Each cash movement of anyone whose gaming day reaches the policy's `cash_log_from`."""
         return _report(actor, "cash", query)
@@ -114,7 +114,7 @@ class PlayerCash(Endpoint):
 
 
 class Journal(Endpoint):
-    @operation(Right.SEE_REPORTS, downloads=FILES)
+    @operation(Right.SEE_REPORTS, downloads=FILES, heavy=True)
     def get(self, actor: Actor, query: ReportQuery) -> JournalReport | HttpResponse:
         """A balanced entry for each gaming day, to post to the company's general ledger."""
         return _report(actor, "journal", query)
@@ -133,14 +133,14 @@ class CodesOfAccounts(Endpoint):
 
 
 class SurveillanceOfPeriod(Endpoint):
-    @operation(Right.SEE_REPORTS, downloads=FILES)
+    @operation(Right.SEE_REPORTS, downloads=FILES, heavy=True)
     def get(self, actor: Actor, query: ReportQuery) -> SurveillanceReport | HttpResponse:
         """Results against what the bets should have given, and what chance hardly explains."""
         return _report(actor, "surveillance", query)
 
 
 class PlayerStatement(Endpoint):
-    @operation(Right.SEE_WALLET, downloads=FILES)
+    @operation(Right.SEE_WALLET, downloads=FILES, heavy=True)
     def get(self, actor: Actor, player: int, query: ReportQuery) -> Statement | HttpResponse:
         """One player's wallet, line by line, and their play. A player sees only their own."""
         file = reading.statement_file(actor=actor, player=player, asked=query, format=query.format)
@@ -148,14 +148,14 @@ class PlayerStatement(Endpoint):
 
 
 class ReportFile(Endpoint):
-    @operation(Right.SEE_REPORTS, downloads=FILES)
+    @operation(Right.SEE_REPORTS, downloads=FILES, heavy=True)
     def get(self, actor: Actor, kind: Kind, query: FileQuery) -> HttpResponse:
         """Any report as a file, for a generated client, which takes one type of reply a route."""
         return send(reading.report_file(actor=actor, kind=kind, asked=query, format=query.format))
 
 
 class StatementFile(Endpoint):
-    @operation(Right.SEE_WALLET, downloads=FILES)
+    @operation(Right.SEE_WALLET, downloads=FILES, heavy=True)
     def get(self, actor: Actor, player: int, query: FileQuery) -> HttpResponse:
         """A player's statement as a file."""
         file = reading.statement_file(actor=actor, player=player, asked=query, format=query.format)
@@ -163,7 +163,7 @@ class StatementFile(Endpoint):
 
 
 class Entries(Endpoint):
-    @operation(Right.SEE_WALLET)
+    @operation(Right.SEE_WALLET, heavy=True)
     def get(self, actor: Actor, query: EntrySearch) -> Page[EntryView]:
         """List the rounds and events behind a figure: this is where a report's links lead.
 

@@ -24,6 +24,13 @@ from casino.runtime.paths import MAX_ID
 ANY_FILE = "application/octet-stream"
 FILE = {"type": "string", "format": "binary"}
 REFUSALS = (400, 401, 403, 404, 409, 413, 422, 429, 503)
+HEAVY = "This is heavy work, which waits its turn. Beyond its share it gets 429 `too_much_work`."
+RETRY_AFTER = {
+    "Retry-After": {
+        "description": "The seconds after which to send it again.",
+        "schema": {"type": "integer", "format": "int64"},
+    }
+}
 IDEMPOTENCY_KEY = {
     "name": "Idempotency-Key",
     "in": "header",
@@ -48,6 +55,7 @@ class OperationSchema(AutoSchema):
         operation: Operation = getattr(self.view, method.lower()).operation
         summary, _, more = (inspect.getdoc(operation.view) or "").partition("\n\n")
         roles = ", ".join(operation.right.roles)
+        more += f"\n\n{HEAVY}" if operation.heavy else ""
         described: Schema = {
             "operationId": method.lower() + type(self.view).__name__,
             "tags": [operation.view.__module__.rpartition(".")[2]],
@@ -110,6 +118,7 @@ class OperationSchema(AutoSchema):
                 "description": HTTPStatus(status).phrase,
                 "content": content if status == operation.status else refusal,
             }
+            | ({"headers": RETRY_AFTER} if status == 429 and operation.heavy else {})
             for status in (operation.status, *REFUSALS)
         }
 

@@ -6,7 +6,7 @@ from api.routes import route
 from casino.core.inputs import Id
 from casino.floor.pit import shifts
 from casino.floor.pit.shifts import ShiftView
-from casino.floor.shifts import calendar
+from casino.floor.shifts import calendar, ending
 from casino.floor.shifts.schedule import Schedule
 from casino.floor.staff.access import Actor, Right
 from casino.floor.tables.part_view import PartView, part_views, search_parts
@@ -53,10 +53,10 @@ class OneShift(Endpoint):
 
 
 class CloseShift(Endpoint):
-    @operation(Right.CLOSE_SHIFTS)
+    @operation(Right.CLOSE_SHIFTS, first=ending.end_shift)
     def post(self, actor: Actor, shift: int) -> ShiftView:
         """End a shift and open the next. It is `closing` until its last table has followed."""
-        return shifts.close_shift(actor=actor, shift=shift)
+        return shifts.bring_tables_along(actor=actor, shift=shift)
 
 
 class ShiftSchedule(Endpoint):

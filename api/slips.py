@@ -53,7 +53,7 @@ class OneSlip(Endpoint):
 
 
 class PrintedSlip(Endpoint):
-    @operation(Right.SEE_SLIPS, downloads=("application/pdf",))
+    @operation(Right.SEE_SLIPS, downloads=("application/pdf",), heavy=True)
     def get(self, actor: Actor, slip: int) -> HttpResponse:
         """Print a slip, with a line for each of its three signers."""
         return send(print_slip(actor=actor, slip=slip))

@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeVar
 from django.db import transaction
 from msgspec.structs import replace
 
-from ledger.database import execute_or_hold, fetch, for_update, insert, inserts
+from ledger.database import execute_or_hold, insert, inserts
 from ledger.errors import NoSuchStream, Overdrawn
 from ledger.event_types import Data
 from ledger.events import (
@@ -24,6 +24,7 @@ from ledger.events import (
     parse_event,
     require_plain,
 )
+from ledger.locks import HEAD_ROW, WALLET_ROW, lock_row
 from ledger.rows import Rows
 from ledger.secrecy import conceal
 from ledger.streams import ROOT, WALLET, S, Stream, StreamKind, wallet_of
@@ -31,6 +32,7 @@ from ledger.streams import ROOT, WALLET, S, Stream, StreamKind, wallet_of
 D = TypeVar("D", bound=Data)
 
 HEAD = "seq, hash, shift, balances, state"
+_SHIFT_AND_HEAD = f"(SELECT shift FROM ledger_head WHERE stream = '{ROOT}'), {HEAD}"
 
 
 def move(source: str, to: str, amount: int) -> list[Posting]:
@@ -103,11 +105,7 @@ class Command:
                 [(stream.id, *stream.head())],
                 "ON CONFLICT DO NOTHING",
             )
-        found = fetch(
-            f"SELECT (SELECT shift FROM ledger_head WHERE stream = '{ROOT}'), {HEAD} "
-            f"FROM ledger_head WHERE stream = %s{for_update()}",
-            [stream.id],
-        )
+        found = lock_row(stream.id, _SHIFT_AND_HEAD, HEAD_ROW, stream.id)
         if not found:
             raise NoSuchStream(stream.id)
         current_shift, *head = found[0]
@@ -141,7 +139,7 @@ class Command:
         """What a wallet holds, which no other command can lessen until this one ends."""
         if wallet in self._wallets:
             return self._wallets[wallet][0]
-        found = fetch(f"SELECT balance FROM ledger_wallet WHERE id = %s{for_update()}", [wallet])
+        found = lock_row(f"{WALLET}{wallet}", "balance", WALLET_ROW, wallet)
         return int(found[0][0]) if found else 0
 
     def write(self) -> None:
@@ -165,11 +163,13 @@ class Command:
     def _lock_wallet(self, wallet: int) -> tuple[int, int]:
         self._keep_order((1, WALLET, wallet))
         # The update changes nothing. It locks the row, whether it is new or not.
-        [(balance, entries)] = fetch(
+        upsert = (
             "INSERT INTO ledger_wallet (id, balance, entries) VALUES (%s, 0, 0) "
             "ON CONFLICT (id) DO UPDATE SET entries = ledger_wallet.entries "
-            "RETURNING balance, entries",
-            [wallet],
+            "RETURNING balance, entries"
+        )
+        [(balance, entries)] = lock_row(
+            f"{WALLET}{wallet}", "balance, entries", WALLET_ROW, wallet, upsert=upsert
         )
         return balance, entries
 

@@ -100,11 +100,6 @@ def holding_writes() -> Iterator[list[Statement]]:
         thread.held = None
 
 
-def for_update() -> str:
-    """SQLite needs no row lock: its transactions begin by taking the only write lock."""
-    return " FOR UPDATE" if is_postgresql() else ""
-
-
 @contextmanager
 def commands_held() -> Iterator[None]:
     """A transaction during which every command waits."""

@@ -54,6 +54,8 @@ class Done(Struct):
 class Action(Form):
     route: ClassVar[str]
     service: ClassVar[Callable[..., Any]]
+    # If it is too long for one transaction: the service that is done once, before `perform`.
+    first: ClassVar[Callable[..., Any] | None] = None
     template = "parts/dialog"
     done = ""  # may name its fields and ids, in braces
     at_once = False  # its button does it, with no dialog
@@ -176,13 +178,19 @@ def _run_once(form: Action, actor: Actor) -> Reply:
         sent.pop(name, None)  # as in the API, the second person is no part of the request
     if not (key := sent.get("key")):
         raise Invalid("invalid_field", "This form has no key. Load the page again.")
+
+    def perform() -> Reply:
+        return Reply(200, msgspec.json.encode(form.run(actor)))
+
+    first = type(form).first
     try:
         return once(
             caller=actor.ref,
             key=key,
             request=f"{form.url}\n{sent.urlencode()}".encode(),
-            perform=lambda: Reply(200, msgspec.json.encode(form.run(actor))),
+            perform=partial(first, actor=actor, **form.ids) if first else perform,
             refuse=partial(_refused, form),
+            finish=perform if first else None,
         )
     except Refusal:  # the key was used with other values
         raise Conflict("sent", "This form was sent before. See what it did first.") from None

@@ -16,6 +16,7 @@ from casino.floor.staff.members import member_names
 from casino.floor.staff.models import Member
 from casino.floor.tables.models import Table
 from casino.floor.tables.record import table_and_number
+from casino.runtime.turns import begin_heavy_work
 
 PageData = dict[str, Any]
 
@@ -44,6 +45,9 @@ class ViewContext:
     def render(self, template: str, data: Mapping[str, Any], status: int = 200) -> HttpResponse:
         shared = {"view": self, "may": {right.name: self.actor.may(right) for right in Right}}
         return render(self.request, f"console/{template}.html", {**shared, **data}, None, status)
+
+    def begin_heavy_work(self) -> None:
+        begin_heavy_work(self.actor.ref, player=False)
 
     @cached_property
     def tables(self) -> dict[int, str]:

@@ -20,11 +20,13 @@ from django.views.decorators.csrf import csrf_protect
 from casino.checklog import MAX_UPLOAD
 from casino.console.context import ViewContext
 from casino.console.terms import PageTerms
-from casino.core.refusals import REFUSED, Conflict, Refusal, refusal_for
+from casino.core.refusals import REFUSED, Conflict, Refusal, TooMany, refusal_for
 from casino.floor.shifts.calendar import casino_time_zone
 from casino.floor.staff.access import COUNTER, Actor, Right
 from casino.floor.staff.logins import actor_for
+from casino.runtime.turns import begin_heavy_work, wait_for
 from ledger.errors import Damaged
+from ledger.locks import Held
 
 View = Callable[..., HttpResponseBase]
 
@@ -37,8 +39,9 @@ log = logging.getLogger("casino.console.door")
 _with_session = decorator_from_middleware(SessionMiddleware)
 
 
-def for_anyone(view: View) -> View:
-    guarded: View = _with_session(csrf_protect(view))
+def for_anyone(view: View, *, uploads: bool = False) -> View:
+    checked: View = csrf_protect(view)
+    guarded: View = _with_session(_heavy_if_posted(checked) if uploads else checked)
 
     def answer(request: HttpRequest, **ids: Any) -> HttpResponseBase:
         length = request.META.get("CONTENT_LENGTH") or ""
@@ -48,12 +51,14 @@ def for_anyone(view: View) -> View:
             response = guarded(request, **ids)
         response["Content-Security-Policy"] = POLICY
         response["Cache-Control"] = "no-store"
+        if response.status_code in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
+            response["Retry-After"] = "1"
         return response
 
     return answer
 
 
-def for_staff(view: View, right: Right) -> View:
+def for_staff(view: View, right: Right, *, uploads: bool = False) -> View:
     """`view` takes a ViewContext in place of the request."""
 
     def answer(request: HttpRequest, **ids: Any) -> HttpResponseBase:
@@ -67,13 +72,32 @@ def for_staff(view: View, right: Right) -> View:
                 return view(context, **ids)
         except REFUSED as error:
             refusal: Refusal = refusal_for(error)
+        except Held as error:
+            wait_for(error)
+            return turn_away(request, 503, f"Nothing was done: {error}. Try again.", context)
         except Damaged as error:
             log.error("The ledger is damaged: %s", error)
             refusal = Conflict("damaged", "The ledger is damaged: {}. Audit it.", error)
         with timezone.override(zone):
             return turn_away(request, refusal.status, refusal.told(PageTerms(context)), context)
 
-    return for_anyone(answer)
+    return for_anyone(answer, uploads=uploads)
+
+
+def _heavy_if_posted(view: View) -> View:
+    """It comes before the CSRF check, which reads the whole upload."""
+
+    def answer(request: HttpRequest, **ids: Any) -> HttpResponseBase:
+        if request.method == "POST":
+            if (actor := logged_in(request)) is None:
+                return _to_login(request)
+            try:
+                begin_heavy_work(actor.ref, player=False)
+            except TooMany as refusal:
+                return turn_away(request, refusal.status, refusal.detail)
+        return view(request, **ids)
+
+    return answer
 
 
 def logged_in(request: HttpRequest) -> Actor | None:

@@ -2,21 +2,26 @@
 
 Django's own ASGI handler starts a thread for each request, and with it a connection to the
 database. Here a few threads take requests in turn, and a stream outlives its request without one.
+Nor does a request keep one while it waits for a lock or for a slow reader, or does heavy work.
 """
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Generator, Iterable
 from contextlib import closing
-from functools import lru_cache
+from functools import lru_cache, partial
 from io import BufferedReader, BytesIO, RawIOBase
 from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from django.core.exceptions import BadRequest
+from django.db import connection
 
+from casino.operations.lines import HEAVY_FOR_PLAYERS, HEAVY_FOR_STAFF, WaitingRoom
 from casino.operations.push import SUBSCRIBE, Hub, Subscriber
 from casino.operations.threads import Threads
+from casino.runtime.turns import Postponed, Turn, turn
+from ledger.locks import waits_briefly
 
 READ_AHEAD = 256 * 1024  # a body up to this size is received before it is given a thread
 PIECE = 64 * 1024  # of a long reply
@@ -33,16 +38,37 @@ class Gateway:
 
     def __init__(self, application: Callable[..., Any], threads: Threads, hub: Hub) -> None:
         self.application, self.threads, self.hub = application, threads, hub
+        self.heavy_threads = Threads(HEAVY_FOR_STAFF + HEAVY_FOR_PLAYERS)
+        self.probe_thread = Threads(1)  # it never meets the database, so nothing can hold it
+        self.waiting_room = WaitingRoom()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         exchange = _Exchange(self.hub, scope, receive, send)
+        threads = self.probe_thread if scope["raw_path"] == b"/healthz" else self.threads
         try:
             if await exchange.read_ahead():
-                rest = await self.threads.run(lambda: exchange.run(self.application))
-                await exchange.finish(rest)
+                try:
+                    reply = await threads.run(lambda: exchange.run(self.application, Turn.ORDINARY))
+                except Postponed as postponed:
+                    again = partial(self._again, exchange)
+                    reply = await self.waiting_room.see_through(postponed, again)
+                await exchange.finish(reply, threads)
         finally:
             if exchange.subscriber:
                 self.hub.release(exchange.subscriber)
+
+    async def _again(self, exchange: "_Exchange", its_turn: Turn) -> bytes:
+        if exchange.transport.is_closing():  # the caller has given up waiting
+            return b""
+        if its_turn is Turn.HEAVY:
+            return await self.heavy_threads.run(lambda: self._heavy(exchange))
+        return await self.threads.run(lambda: exchange.run(self.application, its_turn))
+
+    def _heavy(self, exchange: "_Exchange") -> bytes:
+        try:
+            return exchange.run(self.application, Turn.HEAVY)
+        finally:
+            connection.close()  # these threads are mostly idle, and connections are scarce
 
 
 class _Exchange:
@@ -55,41 +81,51 @@ class _Exchange:
         self.environ = _environ(scope)
         self.head: Message = {}
         self.head_sent = False
+        self.body: bytearray | None = None  # if all of it was read ahead
+        self.pieces: Generator[bytes, None, None] | None = None  # of a reply that is a file
         self.subscriber: Subscriber | None = None
 
     async def read_ahead(self) -> bool:
         """False if the caller left before it had sent the body."""
         length = int(self.environ.get("CONTENT_LENGTH", 0))
-        if length > READ_AHEAD or "HTTP_TRANSFER_ENCODING" in self.environ:
-            self.environ["wsgi.input"] = BufferedReader(_Body(lambda: self._wait(self.receive())))
-            return True
-        body = bytearray()
-        while len(body) < length:
+        body, more = bytearray(), length > 0 or "HTTP_TRANSFER_ENCODING" in self.environ
+        while more and max(length, len(body)) <= READ_AHEAD:
             message = await self.receive()
             if message["type"] == "http.disconnect":
                 return False
             body += message["body"]
-        self.environ["wsgi.input"] = BytesIO(body)
+            more = message["more_body"]
+        if more:
+            rest = _Body(body, lambda: self._wait(self.receive()))
+            self.environ["wsgi.input"] = BufferedReader(rest)
+        else:
+            self.body = body
         return True
 
-    def run(self, application: Callable[..., Any]) -> bytes:
-        """Gives the end of the reply, which is usually all of it, to be sent without a thread."""
-        unsent = bytearray()
+    def run(self, application: Callable[..., Any], its_turn: Turn) -> bytes:
+        """Gives the reply, or the first piece of a file, to be sent without a thread."""
+        turn.set(its_turn)
+        waits_briefly.set(its_turn is not Turn.HEAVY)  # an import cannot start again half way
         environ = self.environ | {SUBSCRIBE: self._subscribe}
-        with closing(application(environ, self._start_response)) as reply:
-            for piece in reply:
-                if len(unsent) >= PIECE:
-                    if not self._wait(self._write(bytes(unsent))):
-                        break
-                    unsent.clear()
-                unsent += piece
-        return bytes(unsent)
+        if self.body is not None:
+            environ["wsgi.input"] = BytesIO(self.body)
+        reply = application(environ, self._start_response)
+        if reply.streaming:
+            self.pieces = _pieces(reply)
+            return next(self.pieces, b"")
+        with closing(reply):
+            return b"".join(reply)
 
-    async def finish(self, rest: bytes) -> None:
+    async def finish(self, reply: bytes, threads: Threads) -> None:
         if self.subscriber and self.head["status"] == 200:
-            await self._push(self.subscriber, rest)
+            await self._push(self.subscriber, reply)
+        elif pieces := self.pieces:
+            while len(reply) >= PIECE and await self._write(reply):
+                reply = await threads.run(lambda: next(pieces, b""))
+            await self._write(reply, last=True)
+            await threads.run(pieces.close)
         else:
-            await self._write(rest, last=True)
+            await self._write(reply, last=True)
         if self.transport.is_closing():
             await self._disconnection()  # or the server may take the reply for an unfinished one
 
@@ -140,18 +176,32 @@ class _Exchange:
         return asyncio.run_coroutine_threadsafe(work, self.loop).result()
 
 
+def _pieces(reply: Any) -> Generator[bytes, None, None]:
+    """Only the last is shorter than `PIECE`."""
+    with closing(reply):
+        unsent = bytearray()
+        for more in reply:
+            unsent += more
+            if len(unsent) >= PIECE:
+                yield bytes(unsent)
+                unsent.clear()
+        yield bytes(unsent)
+
+
 class _Body(RawIOBase):
     """A long body, received only as fast as it is read."""
 
-    def __init__(self, receive: Callable[[], Message]) -> None:
+    def __init__(self, start: bytearray, receive: Callable[[], Message]) -> None:
         self.receive = receive
-        self.unread = memoryview(b"")
+        self.unread = memoryview(start)
         self.more = True
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
+        if turn.get() is Turn.ORDINARY:
+            turn.set(Turn.LAST)  # what is read here could not be read again
         while self.more and not self.unread:
             message = self.receive()
             if message["type"] == "http.disconnect":

@@ -24,7 +24,7 @@ COUNTS = (
 )
 
 
-@page("entries", Right.SEE_WALLET)
+@page("entries", Right.SEE_WALLET, heavy=True)
 def entries_page(context: ViewContext) -> PageData:
     actor, asked = context.actor, context.request.GET.dict()
     side = asked.pop("side", "")

@@ -25,7 +25,7 @@ class LogCheck(Upload):
     kinds_of_file = "CSV, TSV, XLSX, JSON or JSON Lines"
 
 
-@page("log-check", Right.CHECK_LOGS, posts=True)
+@page("log-check", Right.CHECK_LOGS, uploads=True)
 def log_check_page(context: ViewContext) -> PageData | FileResponse:
     request = context.request
     form = LogCheck(context, request.POST or None, files=request.FILES or None)

@@ -84,7 +84,7 @@ class PatronUpload(Upload):
         self.fields["dates"] = Pick(DATE_ORDERS, blank="As found", required=False)
 
 
-@page("import-players", Right.IMPORT_PLAYERS, posts=True)
+@page("import-players", Right.IMPORT_PLAYERS, uploads=True)
 def import_players_page(context: ViewContext) -> PageData:
     request = context.request
     form = PatronUpload(context, request.POST or None, files=request.FILES or None)

@@ -86,6 +86,7 @@ def player_page(context: ViewContext, player: int) -> PageData | HttpResponse:
     if not search.errors:
         with search.taking_blame():
             if format := search.filters.get("format"):
+                context.begin_heavy_work()
                 return send(reading.statement_file(asked=search.asked, format=format, **who))
             document = reading.statement_document(reading.read_statement(asked=search.asked, **who))
             data |= {"document": document, "sheets": sheets(context, document)}

@@ -60,7 +60,7 @@ class PeriodSearch(Search):
         return Asked()
 
 
-@page("reports/<slug:kind>", Right.SEE_REPORTS, follows=lambda kind: shift_changes())
+@page("reports/<slug:kind>", Right.SEE_REPORTS, follows=lambda kind: shift_changes(), heavy=True)
 def report_page(context: ViewContext, kind: str) -> PageData | HttpResponse:
     actor, search = context.actor, PeriodSearch(context)
     data: PageData = {"search": search, "kind": kind, "title": find_kind(kind).title}

@@ -191,7 +191,7 @@ def round_page(context: ViewContext, round: int) -> PageData:
     return data
 
 
-@page("rounds/<id:round>/what-if", Right.AUDIT_ROUNDS)
+@page("rounds/<id:round>/what-if", Right.AUDIT_ROUNDS, heavy=True)
 def what_if_page(context: ViewContext, round: int) -> PageData:
     form = Supposition(context, context.request.GET or None, initial=as_entered(context, round))
     data: PageData = {"id": round, "form": form}
@@ -210,12 +210,12 @@ def what_if_page(context: ViewContext, round: int) -> PageData:
     return data
 
 
-@page("rounds/<id:round>/evidence", Right.SEE_EVIDENCE)
+@page("rounds/<id:round>/evidence", Right.SEE_EVIDENCE, heavy=True)
 def evidence_page(context: ViewContext, round: int) -> HttpResponse:
     return send(evidence_file(actor=context.actor, round=round))
 
 
-@page("rounds/<id:round>/dossier", Right.SEE_EVIDENCE)
+@page("rounds/<id:round>/dossier", Right.SEE_EVIDENCE, heavy=True)
 def dossier_page(context: ViewContext, round: int) -> HttpResponse:
     return send(dossier_file(actor=context.actor, round=round, **Copy(context).asked))
 

@@ -22,7 +22,7 @@ from casino.core.refusals import NotFound
 from casino.documents.downloads import send_written
 from casino.floor.accounting.projections import COUNT_ROOM
 from casino.floor.pit import shifts
-from casino.floor.shifts import calendar
+from casino.floor.shifts import calendar, ending
 from casino.floor.shifts.projections import FLOOR
 from casino.floor.shifts.schedule import Schedule
 from casino.floor.staff.access import MANAGER, Actor, Right
@@ -58,7 +58,7 @@ def shifts_page(context: ViewContext) -> PageData:
     return {"shifts": listed, "rows": rows, "schedule": _schedule(actor)}
 
 
-@page("shifts/<id:shift>/evidence", Right.SEE_SHIFT_EVIDENCE)
+@page("shifts/<id:shift>/evidence", Right.SEE_SHIFT_EVIDENCE, heavy=True)
 def shift_evidence_page(context: ViewContext, shift: int) -> FileResponse:
     return send_written(*shift_evidence(actor=context.actor, shift=shift))
 
@@ -67,11 +67,12 @@ def shift_evidence_page(context: ViewContext, shift: int) -> FileResponse:
 class CloseShift(Action):
     """The next shift opens at once. A table follows when its round ends, or when it is counted."""
 
+    first = staticmethod(ending.end_shift)
     grave = True
 
     def perform(self, **given: Any) -> Done:
         """A report of the open shift stays on this one, which is now to be signed."""
-        shift = shifts.close_shift(**given)
+        shift = shifts.bring_tables_along(**given)
         page = urlsplit(self.context.request.headers.get("HX-Current-URL", "")).path
         if page in (reverse("report", args=[kind]) for kind in KINDS):
             return Done(to=f"{page}?shift={shift.id}")

@@ -30,7 +30,7 @@ def slips_page(context: ViewContext) -> PageData:
     return {"search": search, "slips": search.listed(found, slips.slip_views)}
 
 
-@page("slips/<id:slip>/pdf", Right.SEE_SLIPS)
+@page("slips/<id:slip>/pdf", Right.SEE_SLIPS, heavy=True)
 def printed_slip_page(context: ViewContext, slip: int) -> HttpResponse:
     return send(print_slip(actor=context.actor, slip=slip), attached=False)
 

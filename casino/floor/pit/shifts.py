@@ -1,6 +1,7 @@
 """Shifts as the pit sees them: one that has ended is `closing` until its last table follows."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, datetime
 from typing import Literal
 
@@ -8,11 +9,12 @@ from django.db.models import QuerySet
 from msgspec import Struct
 
 from casino.core.refusals import NotFound
-from casino.floor.shifts.ending import end_shift
 from casino.floor.shifts.models import Shift
 from casino.floor.staff.access import Actor, Right
 from casino.floor.tables.parts import catch_up, tables_behind, tables_to_roll_over
 from casino.floor.tables.state import TABLE, TableState
+from ledger.errors import Damaged
+from ledger.locks import Held, waiting_briefly
 from ledger.reading import read_streams
 
 Delay = Literal["needs_count", "round_in_progress", "changing_over"]
@@ -37,11 +39,15 @@ class ShiftView(Struct):
     held_by: list[HoldingTable]
 
 
-def close_shift(*, actor: Actor, shift: int) -> ShiftView:
-    """End the shift, open the next, and bring along each table that is free to come."""
-    end_shift(actor=actor, shift=shift)
+def bring_tables_along(*, actor: Actor, shift: int) -> ShiftView:
+    """Once a shift has ended. Each table that is free to follow does, in a transaction of its own.
+
+    A job brings along those that this leaves behind.
+    """
+    actor.require(Right.CLOSE_SHIFTS)
     for table in tables_to_roll_over():
-        catch_up(table.id)
+        with suppress(Held, Damaged), waiting_briefly():
+            catch_up(table.id)
     return see_shift(actor=actor, shift=shift)
 
 

@@ -10,6 +10,7 @@ from kombu.exceptions import OperationalError as BrokerAway
 from casino.runtime.connections import AWAY, drop_if_stale, give_up, warn_away
 from casino.runtime.jobs.app import app
 from casino.runtime.logs import request_id
+from ledger.locks import Held, waiting_briefly
 
 Due = Callable[[], Iterable[int]]
 Work = Callable[[int], None]
@@ -63,7 +64,10 @@ class Job:
         request_id.set(self.name if id is None else f"{self.name}:{id}")
         try:
             drop_if_stale()
-            self._send_due() if id is None else self.work(id)
+            with waiting_briefly():
+                self._send_due() if id is None else self.work(id)
+        except Held as error:  # the job's other ids must not wait, and a later tick finds this one
+            warn_away(error.name, error)
         except AWAY as error:
             give_up(error)
             return error

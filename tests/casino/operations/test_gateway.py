@@ -15,8 +15,9 @@ from tests.support.services import PATIENCE
 
 
 @contextmanager
-def sent(floor, line, *headers, body=b""):
-    head = [line, "Host: localhost", f"Authorization: Bearer {floor.manager.token}", *headers]
+def sent(floor, line, *headers, body=b"", token=None):
+    bearer = f"Authorization: Bearer {token or floor.manager.token}"
+    head = [line, "Host: localhost", bearer, *headers]
     with socket.create_connection(("127.0.0.1", floor.port), PATIENCE) as caller:
         caller.sendall("\r\n".join([*head, "", ""]).encode() + body)
         yield caller
