@@ -1,12 +1,14 @@
 from datetime import date
 
+from msgspec import Struct
+
 from api.endpoint import Endpoint, operation
 from api.paging import Page, Paging, page
 from api.routes import route
-from casino.core.inputs import Id
+from casino.core.inputs import Id, Text
 from casino.floor.pit import shifts
 from casino.floor.pit.shifts import ShiftView
-from casino.floor.shifts import calendar, ending
+from casino.floor.shifts import calendar, ending, redating
 from casino.floor.shifts.schedule import Schedule
 from casino.floor.staff.access import Actor, Right
 from casino.floor.tables.part_view import PartView, part_views, search_parts
@@ -29,6 +31,14 @@ class ShiftSearch(Paging, frozen=True):
 class PartSearch(Paging, frozen=True):
     table: Id | None = None
     shift: Id | None = None
+
+
+class Redating(Struct, forbid_unknown_fields=True):
+    reason: Text
+
+
+class Redated(Struct):
+    shifts: list[int]
 
 
 class Shifts(Endpoint):
@@ -59,6 +69,13 @@ class CloseShift(Endpoint):
         return shifts.bring_tables_along(actor=actor, shift=shift)
 
 
+class RedateShifts(Endpoint):
+    @operation(Right.SET_SCHEDULE, example={"reason": "The clock was a year ahead for a week."})
+    def post(self, actor: Actor, body: Redating) -> Redated:
+        """Move each shift that a wrong clock dated to the gaming day in which it opened."""
+        return Redated(redating.redate_shifts(actor=actor, reason=body.reason))
+
+
 class ShiftSchedule(Endpoint):
     @operation(Right.SEE_SHIFTS)
     def get(self, actor: Actor) -> Schedule:
@@ -86,6 +103,7 @@ class Parts(Endpoint):
 routes = [
     route("shifts", Shifts),
     route("shifts/current", CurrentShift),
+    route("shifts/redate", RedateShifts),
     route("shifts/<id:shift>", OneShift),
     route("shifts/<id:shift>/close", CloseShift),
     route("schedule", ShiftSchedule),

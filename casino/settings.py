@@ -199,6 +199,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # none is acknowledged late
 CELERY_DB_REUSE_MAX = 10_000  # Celery would otherwise connect afresh for each task
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_RESULT_EXPIRES = None  # or beat would have a job of Celery's own, to clean results up
 CELERY_TASK_PUBLISH_RETRY = False  # the next tick is the retry
 CELERY_TASK_ROUTES = {job: {"queue": queue} for job, queue in CASINO_JOB_QUEUES.items()}
 CELERY_TASK_QUEUES = {  # a worker takes from all of these, unless it is told which

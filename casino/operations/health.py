@@ -58,4 +58,6 @@ def _try_sqlite() -> None:
 
 
 def jobs_run() -> bool:
-    return Heartbeat.objects.filter(at__gt=timezone.now() - JOBS_LATE_AFTER).exists()
+    now = timezone.now()  # a heartbeat in the future is from before the clock was put back
+    lately = (now - JOBS_LATE_AFTER, now + JOBS_LATE_AFTER)
+    return Heartbeat.objects.filter(at__range=lately).exists()

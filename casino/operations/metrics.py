@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import Max, Min
 from django.utils import timezone
@@ -33,15 +33,11 @@ class FloorGauges(Collector):
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         heartbeat = Heartbeat.objects.aggregate(at=Max("at"))["at"]
-        deadline = Table.objects.aggregate(at=Min("deadline"))["at"]
         signed = SignedCheckpoint.objects.order_by("log", "size").last()
         audit = audit_status(actor=SYSTEM)
         gauges = {
             "job_lag_seconds": ("Since a worker last ran beat's heartbeat.", _age(heartbeat)),
-            "time_out_lag_seconds": (
-                "How long the oldest time-out is overdue.",
-                _age(deadline) if deadline else 0,
-            ),
+            "time_out_lag_seconds": ("How long the oldest time-out is overdue.", _time_out_lag()),
             "checkpoint_age_seconds": (
                 "Since the last checkpoint was signed. An idle floor signs none.",
                 _age(signed.signed_at if signed else None),
@@ -54,6 +50,15 @@ class FloorGauges(Collector):
             yield GaugeMetricFamily(f"casino_{name}", meaning, value)
 
 
+def _time_out_lag() -> float:
+    """One that was set before the clock was put back will be late by as much."""
+    timed = Table.objects.exclude(deadline=None).aggregate(due=Min("deadline"), at=Max("timed_at"))
+    if timed["due"] is None:
+        return 0
+    now = timezone.now()
+    return float(max(now - timed["due"], timed["at"] - now, timedelta()).total_seconds())
+
+
 def _age(at: datetime | None) -> float:
-    """What has never happened is infinitely old, so that an alert on its age goes off."""
-    return max((timezone.now() - at).total_seconds(), 0) if at else float("inf")
+    """An alert on an age must go off for what has never happened, or is dated in the future."""
+    return abs((timezone.now() - at).total_seconds()) if at else float("inf")

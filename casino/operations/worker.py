@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -65,6 +66,21 @@ class Ticker(Scheduler):  # type: ignore[misc]
     """Keeps nothing on disk, and drops a tick that cannot be used: another soon follows."""
 
     producer = None  # Celery's own would wait for the broker, saying so again and again
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._sent_at: dict[str, float] = {}
+
+    def tick(self) -> float:
+        """Gives how long to sleep. Celery's own would wait out a clock that has been put back."""
+        waits = [self.max_interval]
+        for name, entry in self.schedule.items():
+            now, every = time.monotonic(), entry.schedule.seconds
+            if name not in self._sent_at or not 0 <= now - self._sent_at[name] < every:
+                self._sent_at[name] = now
+                self.apply_entry(entry)
+            waits.append(self._sent_at[name] + every - now)
+        return float(min(waits))
 
     def apply_entry(self, entry: Any, producer: None = None) -> None:
         try:

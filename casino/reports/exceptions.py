@@ -42,6 +42,7 @@ ExceptionKind = Literal[
     "take_back",
     "look_alike",
     "reversal",
+    "clock",
 ]
 
 _RECORDS = {"box": "boxes", "voucher": "vouchers"}

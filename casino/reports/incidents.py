@@ -1,5 +1,6 @@
 """The events that belong in the exceptions report."""
 
+from datetime import timedelta
 from typing import Any
 
 from msgspec.structs import asdict
@@ -18,7 +19,9 @@ from casino.floor.accounting.vouchers import ENTRY_NAMES, FIGURE_NAMES
 from casino.floor.cage.events import PlayerAdded
 from casino.floor.cage.projections import CAGE
 from casino.floor.pit.events import AnyAdjustment, MispayWrittenOff
+from casino.floor.shifts.events import MachineClockStepped, ShiftRedated
 from casino.floor.shifts.founding import floor_currency
+from casino.floor.shifts.projections import FLOOR, FloorState
 from casino.floor.shoes.events import CardAccepted, ShoeRetired
 from casino.floor.staff.access import member_in
 from casino.floor.tables.events import (
@@ -79,6 +82,9 @@ _SENTENCES = {
     "recovery": "The mispay at seat {seat} was put right.",
     "write_off": "The mispay at seat {seat} was written off: {reason}",
     "ruling": "Dispute {dispute} was ruled on.",
+    "clock_forward": "A worker's clock was put forward by {span}.",
+    "clock_back": "A worker's clock was put back by {span}.",
+    "redated": "Shift {shift} was moved from the gaming day {before} to {day}: {reason}",
 }
 
 
@@ -88,6 +94,8 @@ def describe(code: str, values: dict[str, Any]) -> str:
         values = values | {"answer": answer}
     if code == "reversal":
         values = values | {"entry": ENTRY_NAMES[values["of_type"]], "changes": _changes(values)}
+    if "seconds" in values:
+        values = values | {"span": timedelta(seconds=values["seconds"])}
     return _SENTENCES[code].format_map(values)
 
 
@@ -219,6 +227,20 @@ def _adjustment(table: TableStream, event: Event[AnyAdjustment]) -> None:
 def _look_alike(cage: Stream[NoState], event: Event[PlayerAdded]) -> None:
     for line, excluded in enumerate(event.data.like_excluded):
         _note(cage, event, "look_alike", "look_alike", line=line, excluded=excluded)
+
+
+@FLOOR.on
+def _clock_stepped(floor: Stream[FloorState], event: Event[MachineClockStepped]) -> None:
+    seconds = event.data.seconds
+    code = "clock_forward" if seconds > 0 else "clock_back"
+    _note(floor, event, "clock", code, seconds=abs(seconds))
+
+
+@FLOOR.on
+def _redated(floor: Stream[FloorState], event: Event[ShiftRedated]) -> None:
+    data = event.data
+    before, day, reason = str(data.before), str(data.day), data.reason
+    _note(floor, event, "clock", "redated", shift=data.shift, before=before, day=day, reason=reason)
 
 
 def _note(

@@ -122,6 +122,7 @@ WHO_MAY = {
     "GET /shifts/current": "MSDCA",
     "GET /shifts/{}": "MSDCA",
     "POST /shifts/{}/close": "MS",
+    "POST /shifts/redate": "M",
     "GET /schedule": "MSDCA",
     "PUT /schedule": "M",
     "DELETE /schedule": "M",

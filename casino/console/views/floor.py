@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from django.urls import reverse
+from django.utils import timezone
 from msgspec import Struct
 
 from casino.console.context import DELAYS, PageData, ViewContext, money
@@ -12,8 +13,9 @@ from casino.console.views.counts import over_or_short
 from casino.floor.accounting.count_room import waiting_boxes
 from casino.floor.cage.models import Exclusion
 from casino.floor.pit.errors import search_errors
-from casino.floor.pit.shifts import HoldingTable, current_shift, see_shift
+from casino.floor.pit.shifts import HoldingTable, ShiftView, current_shift, see_shift
 from casino.floor.pit.slips import slips_on_the_way
+from casino.floor.shifts.redating import is_ahead
 from casino.floor.staff.access import Right
 from casino.floor.staff.countersign import current_policy
 from casino.floor.tables.models import Table
@@ -63,6 +65,7 @@ def floor_page(context: ViewContext) -> PageData:
         "open": sum(each.status == "open" for each in tables),
         "seated": sum(len(each.seats) for each in tables),
         "notices": [
+            *_misdated(shift),
             *_excluded(context, tables),
             *_holding(context, holding, behind),
             *_at_tables(tables),
@@ -125,6 +128,12 @@ def _at_tables(tables: list[TableView]) -> Iterator[Notice]:
             yield Notice("Dealer", f"{table.name} has no dealer.", url)
         if table.shoe_in_use and table.shoe_in_use.flagged:
             yield Notice("Shoe", f"A card was misread in the shoe at {table.name}.", url)
+
+
+def _misdated(shift: ShiftView) -> Iterator[Notice]:
+    if is_ahead(shift.day, timezone.now()):
+        what = f"The gaming day {shift.day} has not begun. The server's clock is wrong, or was."
+        yield Notice("Clock", what, reverse("shifts"))
 
 
 def _of_counts(context: ViewContext, shift: int) -> Iterator[Notice]:

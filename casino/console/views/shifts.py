@@ -22,7 +22,7 @@ from casino.core.refusals import NotFound
 from casino.documents.downloads import send_written
 from casino.floor.accounting.projections import COUNT_ROOM
 from casino.floor.pit import shifts
-from casino.floor.shifts import calendar, ending
+from casino.floor.shifts import calendar, ending, redating
 from casino.floor.shifts.projections import FLOOR
 from casino.floor.shifts.schedule import Schedule
 from casino.floor.staff.access import MANAGER, Actor, Right
@@ -55,7 +55,8 @@ def shifts_page(context: ViewContext) -> PageData:
         )
         for shift in listed.rows
     ]
-    return {"shifts": listed, "rows": rows, "schedule": _schedule(actor)}
+    ahead = redating.is_ahead(shifts.current_shift(actor=actor).day, timezone.now())
+    return {"shifts": listed, "rows": rows, "schedule": _schedule(actor), "ahead": ahead}
 
 
 @page("shifts/<id:shift>/evidence", Right.SEE_SHIFT_EVIDENCE, heavy=True)
@@ -89,6 +90,21 @@ class SignReports(Action):
     def prepare(self) -> None:
         if self.context.actor.role is MANAGER:
             self.fields["role"] = OneOf(Signer, label="Sign as")
+
+
+@action("shifts/redate", Right.SET_SCHEDULE, redating.redate_shifts)
+class RedateShifts(Action):
+    """Each shift that a wrong clock dated moves to the gaming day in which it opened.
+
+    Reports that are stored already stay as they are.
+    """
+
+    reason = Paragraph()
+    done = "The shifts are in their gaming days."
+
+    @property
+    def notice(self) -> str:
+        return f"Go on only if it is now {timezone.localtime():%Y-%m-%d %H:%M}."
 
 
 class ScheduleForm(Edit):

@@ -13,6 +13,7 @@ from casino.floor.cage.events import ExclusionKind, ExclusionLifted, PlayerExclu
 from casino.floor.cage.models import Exclusion
 from casino.floor.cage.players import find_player
 from casino.floor.cage.projections import CAGE
+from casino.floor.shifts.redating import no_earlier_than_today
 from casino.floor.staff.access import Actor, Right
 from ledger.commands import Command, command
 from ledger.rows import next_id
@@ -91,7 +92,7 @@ def _exclude(
     with command(actor) as doing:
         cage = doing.lock(CAGE)
         id = next_id(Exclusion)
-        ends_at = (doing.at + term).isoformat() if term else None
+        ends_at = (no_earlier_than_today(doing.at) + term).isoformat() if term else None
         cage.append(PlayerExcluded(id, find_player(player).id, kind, reason, ends_at))
         return _view(doing, id)
 

@@ -5,6 +5,7 @@ Each stream keeps its own rows of the tally, and the player's wallet lock guards
 
 from collections import Counter
 from collections.abc import Mapping
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from django.db.models import Q, Subquery, Sum
@@ -34,7 +35,7 @@ def hold_to_limit(doing: Command, actor: Actor, amounts: Amounts, kind: MoveKind
         return
     doing.lock_wallets(amounts)
     for player, amount in amounts.items():
-        moved = _moved(actor.id, player, staff.shift)
+        moved = _moved(actor.id, player, staff.shift, doing.at)
         moved[kind] += abs(amount)
         if amount and moved["other"] + max(moved["bought"], moved["handed_over"]) > limit:
             require_second(actor, "move this much for {:player} in one shift", player)
@@ -61,10 +62,9 @@ def tally(stream: Stream[Any], event: Event, amounts: Amounts, kind: MoveKind = 
             )
 
 
-def _moved(member: int, player: int, shift: int) -> Counter[str]:
+def _moved(member: int, player: int, shift: int, now: datetime) -> Counter[str]:
     # A table that waits to be counted is still in an earlier shift, and so are its events.
     opened_at = Subquery(Shift.objects.filter(id=shift).values("opened_at"))
-    rows = LoneMove.objects.filter(
-        Q(shift=shift) | Q(at__gte=opened_at), player=player, member=member
-    )
+    since_then = Q(at__gte=opened_at, at__lt=now + timedelta(days=1))  # not by a clock far ahead
+    rows = LoneMove.objects.filter(Q(shift=shift) | since_then, player=player, member=member)
     return Counter(dict(rows.values_list("kind").annotate(Sum("amount"))))

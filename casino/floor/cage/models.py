@@ -1,6 +1,7 @@
 from collections.abc import Iterable, Mapping
 
-from django.db import models
+from django.db import connection, models
+from django.utils import timezone
 from msgspec.structs import astuple
 
 from casino.core.spelling import fold
@@ -34,17 +35,25 @@ class Exclusion(Projection):
 
         Every round starts by asking, and the ORM would add a tenth to the cost of its commands.
         """
-        sql = "SELECT player, kind FROM cage_exclusion WHERE lifted_at IS NULL"
         if players is None:
-            return dict(fetch(f"{sql} ORDER BY id"))
+            return dict(cls._holding("", []))
         ids = list(players)
         marks = ", ".join(["%s"] * len(ids))
-        return dict(fetch(f"{sql} AND player IN ({marks}) ORDER BY id", ids)) if ids else {}
+        return dict(cls._holding(f"AND player IN ({marks})", ids)) if ids else {}
 
     @classmethod
     def kinds_in_force(cls, player: int) -> list[str]:
-        holding = cls.objects.filter(player=player, lifted_at=None)
-        return sorted(set(holding.values_list("kind", flat=True)))
+        return sorted({kind for _, kind in cls._holding("AND player = %s", [player])})
+
+    @staticmethod
+    def _holding(condition: str, values: list[int]) -> list[tuple[int, str]]:
+        """A self-exclusion that was lifted by putting the clock forward holds until its end."""
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        return fetch(
+            "SELECT player, kind FROM cage_exclusion "
+            f"WHERE (lifted_at IS NULL OR lifted_at > %s AND ends_at > %s) {condition} ORDER BY id",
+            [now, now, *values],
+        )
 
 
 class PlayerDetails(models.Model):

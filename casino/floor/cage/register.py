@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterator
 from typing import Literal, NamedTuple
 
 from django.db.models import Q
+from django.utils import timezone
 
 from casino.core.spelling import near_keys
 from casino.floor.cage.details import Person
@@ -51,7 +52,8 @@ class Register:
     @classmethod
     def around(cls, person: Person) -> "Register":
         """Enough of it to find this person's look-alikes."""
-        excluded = Exclusion.objects.filter(lifted_at=None).values("player")
+        lifted_early = Q(lifted_at__gt=(now := timezone.now()), ends_at__gt=now)
+        excluded = Exclusion.objects.filter(Q(lifted_at=None) | lifted_early).values("player")
         near = Q(name_key=person.name_key) | Q(id__in=excluded)
         if person.birth_date:
             near |= Q(birth_date=person.birth_date)

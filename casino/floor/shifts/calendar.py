@@ -47,18 +47,21 @@ def remove_schedule(*, actor: Actor) -> Schedule:
 
 
 def open_shift(floor: Writer[FloorState], now: datetime) -> None:
-    if schedule := floor.state.schedule:
-        turn = schedule.turn_at(now)
-    else:
-        turn = Turn(f"Shift {floor.shift}", now.astimezone(_time_zone(floor.state)).date(), None)
-    turn = _in_order(floor, turn)
+    turn = _in_order(floor, turn_at(floor.state, floor.shift, now))
     floor.append(ShiftOpened(turn.name, turn.day, turn.due_at))
+
+
+def turn_at(floor: FloorState, shift: int, moment: datetime) -> Turn:
+    if floor.schedule:
+        return floor.schedule.turn_at(moment)
+    return Turn(f"Shift {shift}", moment.astimezone(_time_zone(floor)).date(), None)
 
 
 def _in_order(floor: Writer[FloorState], turn: Turn) -> Turn:
     """A new schedule never turns the gaming day back, or two days' reports would share a shift."""
-    before = Shift.objects.filter(id=floor.shift - 1).first()
-    return replace(turn, day=max(turn.day, before.day)) if before else turn
+    if floor.shift == 1:
+        return turn
+    return replace(turn, day=max(turn.day, floor.rows.get(Shift, floor.shift - 1).day))
 
 
 def _time_zone(floor: FloorState) -> ZoneInfo:

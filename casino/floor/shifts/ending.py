@@ -7,6 +7,7 @@ from casino.core.refusals import Conflict, NotFound
 from casino.floor.shifts.calendar import open_shift
 from casino.floor.shifts.events import OfficePartClosed, OfficePartOpened, ShiftEnded
 from casino.floor.shifts.projections import FLOOR, FloorState
+from casino.floor.shifts.redating import undo_leap
 from casino.floor.staff.access import SYSTEM, Actor, Right
 from ledger.commands import Command, Writer, command
 from ledger.reading import read_stream
@@ -52,6 +53,7 @@ def _is_due(floor: FloorState, now: datetime) -> bool:
 
 
 def _change_over(floor: Writer[FloorState], others: list[Writer[Any]], now: datetime) -> None:
+    undo_leap(floor, now)
     floor.append(ShiftEnded())
     floor.shift += 1
     open_shift(floor, now)

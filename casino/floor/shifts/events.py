@@ -52,6 +52,27 @@ class ShiftEnded(EventData):
 
 
 @recorded_in("floor")
+class ShiftRedated(EventData):
+    """A wrong clock had put a shift in the gaming day `before`. It has this name, day and end."""
+
+    type = "shift.redated"
+    shift: int
+    before: date
+    name: str
+    day: date
+    due_at: datetime | None
+    reason: str
+
+
+@recorded_in("floor")
+class MachineClockStepped(EventData):
+    """A worker saw its machine's clock put forward by so many seconds, or back if negative."""
+
+    type = "machine_clock.stepped"
+    seconds: int
+
+
+@recorded_in("floor")
 class ScheduleSet(EventData):
     """A schedule was set, which gave the open shift this name, day and end."""
 

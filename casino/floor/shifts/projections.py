@@ -10,6 +10,7 @@ from casino.floor.shifts.events import (
     ScheduleSet,
     ShiftEnded,
     ShiftOpened,
+    ShiftRedated,
 )
 from casino.floor.shifts.models import Shift
 from casino.floor.shifts.schedule import Schedule
@@ -41,6 +42,14 @@ def _turn_taken(floor: Stream[FloorState], event: Event[ShiftOpened | ScheduleSe
     turn = event.data
     floor.state.due_at = turn.due_at
     floor.change(Shift, event.shift, name=turn.name, day=turn.day, due_at=turn.due_at)
+
+
+@FLOOR.on
+def _redated(floor: Stream[FloorState], event: Event[ShiftRedated]) -> None:
+    turn = event.data
+    if turn.shift == event.shift:
+        floor.state.due_at = turn.due_at
+    floor.change(Shift, turn.shift, name=turn.name, day=turn.day, due_at=turn.due_at)
 
 
 @FLOOR.on

@@ -17,6 +17,7 @@ class Table(Projection):
     needs_shoe = models.BooleanField()
     deadline = models.DateTimeField(null=True)
     next_round_at = models.DateTimeField(null=True)
+    timed_at = models.DateTimeField(null=True, db_index=True)  # when either of those was set
 
 
 class Part(Projection):

@@ -221,7 +221,12 @@ def _round_corrected(table: TableStream, event: Event[RoundCorrected]) -> None:
 @TABLE.on
 def _clock_set(table: TableStream, event: Event[ClockSet]) -> None:
     seats, deadline = event.data.seats, event.data.deadline
-    _latest(table).clock = Clock(seats, datetime.fromisoformat(deadline)) if deadline else None
+    round, clock = _latest(table), None
+    if deadline:
+        clock = Clock(seats, datetime.fromisoformat(deadline))
+        if not round.clock or round.clock.deadline != clock.deadline:
+            table.state.timed_at = event.at
+    round.clock = clock
 
 
 @TABLE.on
@@ -294,11 +299,14 @@ def _time_next_round(
         due = state.next_round_at or event.at + timedelta(seconds=state.next_round_seconds or 0)
     if due != state.next_round_at:
         state.next_round_at = due
+        if due:
+            state.timed_at = event.at
         _put_table(table)
 
 
 def _put_table(table: TableStream) -> None:
     state = table.state
+    deadline = state.round.clock.deadline if state.round and state.round.clock else None
     table.put(
         Table(
             id=state.id,
@@ -310,8 +318,9 @@ def _put_table(table: TableStream) -> None:
             shift=table.shift,
             needs_count=state.needs_count,
             needs_shoe=state.is_open and state.virtual and state.next_shoe is None,
-            deadline=state.round.clock.deadline if state.round and state.round.clock else None,
+            deadline=deadline,
             next_round_at=state.next_round_at,
+            timed_at=state.timed_at if deadline or state.next_round_at else None,
         )
     )
 

@@ -103,6 +103,7 @@ class TableState(ShoeHolder):
     betting_seconds: int | None = None
     next_round_seconds: int | None = None
     next_round_at: datetime | None = None
+    timed_at: datetime | None = None  # when that, or its round's deadline, was last set
     is_open: bool = False
     retired: bool = False
     part: int = 0  # the id of its latest part

@@ -147,7 +147,8 @@ def _other_subjects() -> list[str]:
 
 
 def _is_stale(reached: Reached, now: datetime) -> bool:
-    return now - reached.began_at >= min(max(LEAST_REST, REST_AN_EVENT * reached.size), MOST_REST)
+    rest = min(max(LEAST_REST, REST_AN_EVENT * reached.size), MOST_REST)
+    return abs(now - reached.began_at) >= rest  # it is in the future if the clock was put back
 
 
 def _cursors(subject: str | None = None) -> dict[str, Reached]:

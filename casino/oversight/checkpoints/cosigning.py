@@ -53,7 +53,10 @@ def add_cosignature(*, actor: Actor, key: str, note: str) -> CosignatureView:
         detail = f"The note is not a checkpoint that this key cosigned: {error}."
         raise Invalid("bad_cosignature", detail, field="note") from None
     if at > timezone.now() + CLOCK_SKEW:
-        detail = f"The cosignature is dated {at:%Y-%m-%d %H:%M} UTC. Set the witness's clock."
+        detail = (
+            f"The cosignature is dated {at:%Y-%m-%d %H:%M} UTC, and the floor's clock says "
+            f"{timezone.now():%Y-%m-%d %H:%M}. Set the witness's clock, or the floor's."
+        )
         raise Invalid("bad_cosignature", detail, field="note")
     with transaction.atomic():
         _, new = WitnessKey.objects.get_or_create(key=key, defaults={"member": actor.id})
@@ -104,7 +107,7 @@ def _witness(member: int) -> WitnessView:
         or signed.filter(log__gt=latest.log).first()
     )
     since = waiting.signed_at if waiting else None
-    behind = since is not None and since < timezone.now() - BEHIND_AFTER
+    behind = since is not None and abs(timezone.now() - since) > BEHIND_AFTER
     return WitnessView(member, "behind" if behind else "following", _view(latest), since)
 
 

@@ -8,3 +8,10 @@ class Claim(models.Model):
     fingerprint = models.UUIDField()  # and of one of the request
     reply = models.TextField()  # encrypted
     expires = models.BigIntegerField(db_index=True)  # seconds since 1970
+
+
+class Sweep(models.Model):
+    """One row: the claims that expired before `until` have been deleted."""
+
+    id = models.IntegerField(primary_key=True)
+    until = models.BigIntegerField()  # seconds since 1970

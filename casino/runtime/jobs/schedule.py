@@ -16,7 +16,6 @@ Due = Callable[[], Iterable[int]]
 Work = Callable[[int], None]
 
 JOBS: dict[str, "Job"] = {}
-STALE_AFTER = 30  # seconds; a later tick finds whatever is still due
 REST_SECONDS = 30  # before work that has failed is tried again
 
 log = logging.getLogger("casino.jobs.schedule")
@@ -82,13 +81,14 @@ class Job:
 
     def _send_due(self) -> None:
         for id in self.due():
-            app.tasks[self.name].apply_async([id], expires=STALE_AFTER)
+            app.tasks[self.name].apply_async([id])
 
 
 def job(*, due: Due, every: float) -> Callable[[Work], Work]:
     """Make a Celery task with the function's name, and run it for each id that is due.
 
     Every so many seconds beat sends the same task with no id, which is the tick that finds them.
+    No message expires, since a sender whose clock is behind would have all of its own dropped.
     """
 
     def declare(work: Work) -> Work:
@@ -102,7 +102,7 @@ def job(*, due: Due, every: float) -> Callable[[Work], Work]:
                 raise JobFailed(", ".join(failures))
 
         task = app.task(run, name=name, throws=(JobFailed,))
-        app.add_periodic_task(every, task.s(), name=name, expires=STALE_AFTER)
+        app.add_periodic_task(every, task.s(), name=name)
         app.conf.worker_concurrency = len(JOBS) + 1
         return work
 

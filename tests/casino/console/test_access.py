@@ -31,7 +31,8 @@ ACCESS = {
     "c": "count-cage deposit withdraw redeem-chips issue-slip",
     "": "fund-cage set-account-codes "
     "tokens add-member change-member set-login issue-token issue-player-token revoke-token "
-    "policy change-policy erase-details import_players set-schedule remove-schedule",
+    "policy change-policy erase-details import_players set-schedule remove-schedule "
+    "redate-shifts",
 }
 WHO = {name: roles for roles, names in ACCESS.items() for name in names.split()}
 OPEN_TO_ALL = {"login", "logout"}
