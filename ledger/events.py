@@ -1,6 +1,8 @@
 """The event, its canonical text and its hashes: see docs/ledger.md. Nothing here needs Django."""
 
+from collections.abc import Callable
 from datetime import date, datetime
+from functools import cache
 from hashlib import sha256
 from typing import Any, Generic, TypeGuard
 
@@ -10,7 +12,7 @@ from msgspec.structs import astuple
 from typing_extensions import TypeVar
 
 from ledger.errors import Damaged, OutOfRange
-from ledger.event_types import Data, read_data
+from ledger.event_types import DECLARED, Data, read_data
 
 FORMAT = 1
 MAX_INTEGER = 2**53 - 1
@@ -80,12 +82,33 @@ def link(previous: str, text: str) -> str:
 
 
 def parse_event(text: str, hash: str = "", encrypted: str | None = None) -> Event:
+    try:
+        # Its keys are sorted, so a sound text ends with its type, and can be read in one pass.
+        kind, decode = _declared_as(text.rpartition(",")[2])
+        event = decode(text)
+        if event.stream.partition("-")[0] != kind:
+            event = _parse_in_steps(text)
+    except (LookupError, *_UNREADABLE):
+        event = _parse_in_steps(text)
+    event.text, event.hash, event.encrypted = text, hash, encrypted
+    return event
+
+
+@cache
+def _declared_as(ending: str) -> tuple[str, Callable[[str], Event]]:
+    """A kind of stream that has events which end so, and what reads them."""
+    for (kind, type), decoder in DECLARED.items():
+        if ending == f'"type":"{type}"}}':
+            return kind, msgspec.json.Decoder(Event[decoder.type]).decode  # type: ignore[name-defined]
+    raise LookupError(ending)
+
+
+def _parse_in_steps(text: str) -> Event:
     event = parse_envelope(text)
     try:
         event.data = read_data(event.stream, event.type, event.data)
     except _UNREADABLE as error:
         raise Damaged(f"its text is not an event ({error})") from None
-    event.text, event.hash, event.encrypted = text, hash, encrypted
     return event
 
 

@@ -60,10 +60,12 @@ class Projection(models.Model):
     def __init__(self, *stored: Any, **fields: Any) -> None:
         """Django's own way of making a row would be a tenth of all that an audit does."""
         blank = _blank_row(type(self))
-        if stored or not fields.keys() <= blank.keys():
+        values = blank | fields
+        if stored or len(values) > len(blank):
             super().__init__(*stored, **fields)
         else:
-            self.__dict__ = {**blank, **fields, "_state": ModelState()}
+            values["_state"] = ModelState()
+            self.__dict__ = values
 
 
 @cache

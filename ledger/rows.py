@@ -22,7 +22,8 @@ class Rows:
         self.changed: dict[tuple[type[Projection], Any], Projection] = {}
 
     def put(self, row: Projection) -> None:
-        self.changed[type(row), row.pk] = row
+        model = type(row)
+        self.changed[model, _key_getter(model)(row)] = row
 
     def get(self, model: type[P], pk: Any) -> P:
         return cast(P, self.changed.get((model, pk)) or model._default_manager.get(pk=pk))
@@ -55,6 +56,12 @@ def columns(model: type[Projection]) -> tuple["Field[Any, Any]", ...]:
 def values_getter(model: type[Projection]) -> Callable[[Projection], tuple[Any, ...]]:
     """Gives a row's values in the order of its `columns`."""
     return attrgetter(*[field.attname for field in columns(model)])
+
+
+@cache
+def _key_getter(model: type[Projection]) -> Callable[[Projection], Any]:
+    """Gives `row.pk`, which Django is slow to put together from several columns."""
+    return attrgetter(*[field.attname for field in model._meta.pk_fields])
 
 
 def next_id(model: type[Projection]) -> int:

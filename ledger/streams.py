@@ -43,7 +43,7 @@ class StreamKind(Generic[S]):
         self.guarded = guarded
         self.decode_state = msgspec.json.Decoder(state).decode
         self.handlers: dict[type, list[Handler[S]]] = defaultdict(list)
-        self.posting_handlers: list[Handler[S]] = []
+        self.posting_handlers: list[tuple[Handler[S], frozenset[type]]] = []
         KINDS[name] = self
 
     def id(self, number: int = 0) -> str:
@@ -64,15 +64,22 @@ class StreamKind(Generic[S]):
             self.handlers[shape].insert(0, handler)
         return handler
 
-    def on_postings(self, handler: "Handler[S]") -> "Handler[S]":
-        """Add a handler of every event that moves money. It runs after the others."""
-        self.posting_handlers.append(handler)
+    def on_postings(self, handler: "Handler[S]", *, besides: Any = None) -> "Handler[S]":
+        """Add a handler of every event that moves money, `besides` those of a union of types.
+
+        It runs after the others.
+        """
+        self.posting_handlers.append((handler, frozenset(_members(besides))))
         return handler
 
 
 def _handled_by(handler: Callable[..., None]) -> tuple[type, ...]:
     [handled] = get_args(get_type_hints(handler)["event"])
-    return get_args(handled) or (handled,)
+    return _members(handled)
+
+
+def _members(union: Any) -> tuple[type, ...]:
+    return get_args(union) or (union,)
 
 
 def offices() -> list[str]:
@@ -123,17 +130,15 @@ class Stream(Generic[S]):
 
     def apply(self, event: Event) -> None:
         self.seq, self.hash, self.shift = event.seq, event.hash, event.shift
-        for posting in event.postings:
-            self._post(posting, event)
-        for posting in event.postings:  # an event is one step, so only where it ends counts
-            balance = self.balances.get(posting.source, 0)
-            if balance < 0 and posting.source.startswith(self.kind.guarded):
-                raise Overdrawn(posting.source, -balance)
-        for handler in self.kind.handlers.get(type(event.data), ()):
+        shape = type(event.data)
+        if event.postings:
+            self._post(event)
+        for handler in self.kind.handlers.get(shape, ()):
             handler(self, event)
         if event.postings:
-            for handler in self.kind.posting_handlers:
-                handler(self, event)
+            for handler, besides in self.kind.posting_handlers:
+                if shape not in besides:
+                    handler(self, event)
 
     def put(self, row: Projection) -> None:
         row.stream, row.seq = self.id, self.seq
@@ -147,15 +152,20 @@ class Stream(Generic[S]):
         self.put(row)
         return row
 
-    def _post(self, posting: Posting, event: Event) -> None:
+    def _post(self, event: Event) -> None:
         balances = self.balances
-        for account, gain in ((posting.source, -posting.amount), (posting.to, posting.amount)):
-            if posting.entry is not None and account.startswith(WALLET):
-                self._enter_in_wallet(account, gain, posting, event)
-            elif balance := balances.get(account, 0) + gain:
-                balances[account] = balance
-            else:
-                balances.pop(account, None)
+        for posting in event.postings:
+            for account, gain in ((posting.source, -posting.amount), (posting.to, posting.amount)):
+                if posting.entry is not None and account.startswith(WALLET):
+                    self._enter_in_wallet(account, gain, posting, event)
+                elif balance := balances.get(account, 0) + gain:
+                    balances[account] = balance
+                else:
+                    balances.pop(account, None)
+        for posting in event.postings:  # an event is one step, so only where it ends counts
+            balance = balances.get(posting.source, 0)
+            if balance < 0 and posting.source.startswith(self.kind.guarded):
+                raise Overdrawn(posting.source, -balance)
 
     def _enter_in_wallet(self, account: str, gain: int, posting: Posting, event: Event) -> None:
         self.put(

@@ -26,7 +26,7 @@ from casino.floor.tables.events import (
     TableOpened,
 )
 from casino.floor.tables.projections import TableStream
-from casino.floor.tables.round_events import AnyEnding, of_a_round
+from casino.floor.tables.round_events import AnyEnding, RoundEvent
 from casino.floor.tables.state import TABLE, seconds_between
 from casino.oversight.disputes.events import DisputeRaised
 from casino.oversight.disputes.projections import DISPUTES
@@ -91,8 +91,6 @@ def enter(stream: Stream[Any], event: Event, figure: Figure, amount: int, **abou
 
 
 def _journal(stream: Stream[Any], event: Event) -> None:
-    if of_a_round(event):
-        return
     by_player: defaultdict[int | None, Counter[Figure]] = defaultdict(Counter)
     for posting in event.postings:
         player = None if posted_as(event, posting) in COUNTS else named_in(event, "player")
@@ -111,7 +109,7 @@ def _journal(stream: Stream[Any], event: Event) -> None:
         _stand(stream, event)
 
 
-TABLE.on_postings(_journal)
+TABLE.on_postings(_journal, besides=RoundEvent)
 COUNT_ROOM.on_postings(_journal)
 CAGE.on_postings(_journal)
 

@@ -27,7 +27,7 @@ from casino.floor.staff.access import member_in
 from casino.floor.tables.events import PartClosed, PartOpened, SeatBoughtIn, SeatLeft, TableOpened
 from casino.floor.tables.models import Part
 from casino.floor.tables.projections import TableStream, row_id
-from casino.floor.tables.round_events import of_a_round
+from casino.floor.tables.round_events import RoundEvent
 from casino.floor.tables.state import TABLE
 from ledger.events import Event
 from ledger.streams import NoState, Stream, StreamKind
@@ -154,8 +154,6 @@ def _box_reversed(room: Stream[NoState], event: Event[BoxReversed]) -> None:
 
 
 def _cage_moved(stream: Stream[Any], event: Event) -> None:
-    if of_a_round(event):
-        return
     moved: Figures = dict.fromkeys(STOCKS, 0)
     for (stock, _), amount in gains_of(stream, event).items():
         moved[stock] += amount
@@ -165,7 +163,7 @@ def _cage_moved(stream: Stream[Any], event: Event) -> None:
 
 CAGE.on_postings(_cage_moved)
 COUNT_ROOM.on_postings(_cage_moved)
-TABLE.on_postings(_cage_moved)
+TABLE.on_postings(_cage_moved, besides=RoundEvent)
 
 
 def gains_of(stream: Stream[Any], event: Event) -> Gains:
