@@ -37,8 +37,10 @@ class SheetAction(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     bottom: Picked | None = None
 
     def plain(self) -> Action:
-        for code in (self.low or []) + (self.top or []) + (self.middle or []) + (self.bottom or []):
-            parse_card(code)
+        if self.low or self.top or self.middle or self.bottom:
+            for picked in (self.low, self.top, self.middle, self.bottom):
+                for code in picked or ():
+                    parse_card(code)
         action: Action = msgspec.to_builtins(self)
         return action
 
@@ -76,7 +78,7 @@ class Choice(Struct, frozen=True):
 
     def accept(self, name: str, value: object) -> object:
         chosen = self.default if value is None else value
-        if isinstance(chosen, bool) or chosen not in self.one_of:
+        if type(chosen) is bool or chosen not in self.one_of:
             raise IllegalAction(f"`{name}` must be one of {', '.join(map(str, self.one_of))}.")
         return chosen
 
@@ -112,7 +114,8 @@ class Answer(Struct, frozen=True):
 
     @property
     def amount(self) -> int:
-        return int(self.fields["amount"])
+        amount: int = self.fields["amount"]
+        return amount
 
 
 class Ask(Struct, frozen=True):
@@ -136,9 +139,13 @@ class Ask(Struct, frozen=True):
         for key in action:
             if key not in fields and key not in ("seat", "action"):
                 raise IllegalAction(f"`{name}` takes no `{key}`.")
-        values = {key: field.accept(key, action.get(key)) for key, field in fields.items()}
-        picked = [card for value in values.values() if type(value) is list for card in value]
-        if len(set(picked)) < len(picked):
+        values: dict[str, Any] = {}
+        picked: list[Card] = []
+        for key, field in fields.items():
+            values[key] = field.accept(key, action.get(key))
+            if type(field) is FromHand:
+                picked += values[key]
+        if picked and len(set(picked)) < len(picked):
             raise IllegalAction("A card may be used only once.")
         answer = Answer(seat or 0, name, values)
         if self.check:

@@ -29,7 +29,10 @@ def points(card: Card) -> int:
 
 
 def total(hand: Iterable[Card]) -> int:
-    return sum([POINTS[card.rank] for card in hand]) % 10
+    worth = 0
+    for card in hand:
+        worth += POINTS[card.rank]
+    return worth % 10
 
 
 def banker_draws(banker: int, third: int | None) -> bool:

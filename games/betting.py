@@ -1,6 +1,7 @@
 """The ways in which stakes are taken."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from games.asking import PASS, ask, plain
 from games.asks import DEALER, NO_BETS, Amount, Answer, Ask, Choice, Field, Open
@@ -9,6 +10,9 @@ from games.game import BettingRules
 from games.script import BET, POT, Pay, Procedure, Reason, Return, Script, Stake, Table, Tell
 
 MAX_CHANGES = 100  # bets and withdrawals by one seat in one round, so that a round has an end
+DEAL, NOT_DEAL, DEAL_OR_NOT = plain("deal"), plain(NO_BETS), plain("deal", NO_BETS)
+
+Limits = Mapping[str, tuple[int, int]]  # by spot
 
 
 def open_betting(
@@ -25,19 +29,16 @@ def open_betting(
     Each bet puts an equal stake on every spot in `alongside`.
     """
     changes, choice = dict.fromkeys(table.seats, 0), Choice(spots)
-    limits = {spot: rules.limits_on(spot) for spot in spots}
-    smallest, largest = (
-        min([low for low, _ in limits.values()]),
-        max([high for _, high in limits.values()]),
-    )
+    limits, smallest, largest = _limits(rules, tuple(spots))
 
     def open_to(seat: int) -> Open:
-        staked = table.stakes.get(seat, {})
-        # A further bet may be small, since it is the spot's total that must lie within the limits.
-        least = 1 if staked else smallest
-        room = max([limits[spot][1] - staked.get(spot, 0) for spot in spots]) if staked else largest
-        most = min(room, table.stacks[seat] // (1 + len(alongside)))
         actions: dict[str, dict[str, Field]] = {}
+        if staked := table.stakes.get(seat):
+            # A further bet may be small, since it is the spot's total that must be within limits.
+            least, most = 1, max([high - staked.get(spot, 0) for spot, (_, high) in limits.items()])
+        else:
+            least, most = smallest, largest
+        most = min(most, table.stacks[seat] // (1 + len(alongside)))
         if least <= most:
             actions["bet"] = {"amount": Amount(least, most)}
             if len(spots) > 1:
@@ -58,12 +59,13 @@ def open_betting(
                     *limits[spot],
                 )
 
-    offers = {seat: open_to(seat) for seat in table.seats}
-    with_no_bet = plain(NO_BETS) if needs_a_bet else plain("deal", NO_BETS)
+    offers: dict[int | None, Open] = {
+        seat: actions for seat in table.seats if (actions := open_to(seat))
+    }
+    with_no_bet = NOT_DEAL if needs_a_bet else DEAL_OR_NOT
     while True:
-        asked: dict[int | None, Open] = {seat: each for seat, each in offers.items() if each}
-        asked[DEALER] = plain("deal") if table.stakes else with_no_bet
-        answer: Answer = yield Ask(asked, check=within_limits)
+        dealer = DEAL if table.stakes else with_no_bet
+        answer: Answer = yield Ask({**offers, DEALER: dealer}, check=within_limits)
         seat = answer.seat
         if answer.action == "deal":
             return sorted(table.stakes)
@@ -77,6 +79,15 @@ def open_betting(
                 yield Return(seat, spot)
         changes[seat] += 1
         offers[seat] = open_to(seat)
+        if not offers[seat]:
+            del offers[seat]
+
+
+@lru_cache(maxsize=256)
+def _limits(rules: BettingRules, spots: tuple[str, ...]) -> tuple[Limits, int, int]:
+    """Those of each spot, and then the lowest and the highest of them all."""
+    limits = {spot: rules.limits_on(spot) for spot in spots}
+    return limits, min(low for low, _ in limits.values()), max(high for _, high in limits.values())
 
 
 def betting_against_banker(

@@ -28,20 +28,20 @@ def settle(table: Table, step: Settle) -> Fact:
     staked = _lift(table, seat, step.on)
     won = staked * step.odds.numerator // step.odds.denominator
     fee = commission(won, step.commission_bp) if won > 0 else 0
-    lost = max(-won, 0)
-    stack, opponent = f"stack:{seat}", account_name(against)
-    transfers: list[Transfer] = [
-        (f"stake:{seat}", stack, staked - lost),
-        (f"stake:{seat}", opponent, lost),
-        (opponent, stack, max(won, 0)),
-        (stack, HOUSE, fee),
-    ]
+    stake, stack, opponent = f"stake:{seat}", f"stack:{seat}", account_name(against)
+    transfers: list[Transfer] = []
+    if kept := staked + won if won < 0 else staked:
+        transfers.append((stake, stack, kept))
+    if won:
+        transfers.append((opponent, stack, won) if won > 0 else (stake, opponent, -won))
+    if fee:
+        transfers.append((stack, HOUSE, fee))
     _add(table, against, -won)
     _add(table, seat, staked + won - fee)
-    if lost and against == POT:
+    if won < 0 and against == POT:
         table.contributors.add(seat)
     data = StakeSettled(seat, step.on, staked, str(against), won - fee, fee)
-    return Fact(data, tuple([each for each in transfers if each[2]]))
+    return Fact(data, tuple(transfers))
 
 
 def pay(table: Table, step: Pay) -> Fact | None:

@@ -194,21 +194,24 @@ class Play:
 
     def secrets_relied_on(self) -> list[int]:
         """The facts, by index, whose secrets were never shown but are needed for a replay."""
-        cards = [i for facts, card in self._hidden.values() if card.read for i in facts]
-        return sorted(cards + self._secret_answers)
+        relied_on = self._secret_answers.copy()
+        for facts, card in self._hidden.values():
+            if card.read:
+                relied_on += facts
+        return sorted(relied_on)
 
     def known_cards(self) -> list[Card | None]:
         return [card or self.named.get(at) for at, card in enumerate(self.cards, start=1)]
 
     def public_cards(self) -> str:
         """The cards as everyone may know them once the round has ended."""
-        unread = {position for position, (_, card) in self._hidden.items() if not card.read}
-        return " ".join(
-            [
-                UNKNOWN if card is None or position in unread else card.code
-                for position, card in enumerate(self.known_cards(), start=1)
-            ]
-        )
+        codes = [UNKNOWN if card is None else card.code for card in self.cards]
+        for position, named in self.named.items():
+            codes[position - 1] = named.code
+        for position, (_, card) in self._hidden.items():
+            if not card.read:
+                codes[position - 1] = UNKNOWN
+        return " ".join(codes)
 
     def _lay_table(self) -> Table:
         start, game = self.start, self.start.game
@@ -230,52 +233,62 @@ class Play:
         )
 
     def _whole_script(self) -> Script:
-        fee = collection(self.start.rules)
-        return collecting(fee, self.table, self._round()) if fee else self._round()
+        rules, table = self.start.rules, self.table
+        script = self.start.game.play(rules, table)
+        if table.banker:
+            script = self._finding_banker(script)
+        return collecting(fee, table, script) if (fee := collection(rules)) else script
 
-    def _round(self) -> Script:
-        table, game = self.table, self.start.game
-        if table.banker and (banker := self.start.banker()) and banker != table.banker:
-            if game.pot is Pot.BANK:
+    def _finding_banker(self, script: Script) -> Script:
+        table = self.table
+        if (banker := self.start.banker()) and banker != table.banker:
+            if self.start.game.pot is Pot.BANK:
                 yield Pay(POT, table.banker, table.pot, Reason.BANK_OUT)
             yield PassBank(banker)
-        yield from game.play(self.start.rules, table)
+        yield from script
 
     def _advance(self, reply: object) -> None:
+        """Send the script a reply, and take its steps until it must wait again."""
         self.waits = self.question = None
         try:
-            self._run(reply)
+            while self.waits is None:
+                self._replies.append(reply)
+                try:
+                    step, reply = self._script.send(reply), None
+                except StopIteration:
+                    self._settle()
+                    break
+                if type(step) is Deal:
+                    if not self.table.cards_left:
+                        self._run_out()
+                        break
+                    self.waits = step
+                elif type(step) is Ask:
+                    self.waits = step
+                    if self._nameable and (at := unknown(cards_to_pick_from(step), self._nameable)):
+                        self._ask_name(at)
+                elif type(step) is Total or type(step) is Tell:
+                    self.remarks.append((len(self.facts), step))
+                elif type(step) is Peek:
+                    reply = self._peek(step)
+                elif take := _TABLE_STEPS.get(type(step)):
+                    if fact := take(self.table, step):
+                        self.facts.append(fact)
+                elif fact := _CARD_STEPS[type(step)](self, step):
+                    self.facts.append(fact)
         except UnknownCard as needed:
             if needed.position not in self._nameable:
                 raise
             self._ask_name(needed.position)
 
-    def _run(self, reply: object) -> None:
-        while self.waits is None:
-            self._replies.append(reply)
-            try:
-                step = self._script.send(reply)
-            except StopIteration:
-                if self.table.stakes:
-                    left = self.table.stakes
-                    raise ArithmeticError(f"A script left stakes on the table: {left}.") from None
-                self.status = "settled"
-                return
-            reply = None
-            if type(step) is Deal:
-                if not self.table.cards_left:
-                    self._remark(Tell("The shoe has run out, so the round is void."))
-                    self.status = "void"
-                    return
-                self.waits = step
-            elif type(step) is Ask:
-                self.waits = step
-                if self._nameable and (at := unknown(cards_to_pick_from(step), self._nameable)):
-                    self._ask_name(at)
-            elif type(step) is Peek:
-                reply = self._peek(step)
-            elif fact := _STEPS[type(step)](self, step):
-                self.facts.append(fact)
+    def _settle(self) -> None:
+        if left := self.table.stakes:
+            raise ArithmeticError(f"A script left stakes on the table: {left}.") from None
+        self.status = "settled"
+
+    def _run_out(self) -> None:
+        self.remarks.append((len(self.facts), Tell("The shoe has run out, so the round is void.")))
+        self.status = "void"
 
     def _try_again(self) -> None:
         """A script that met an unknown card has died, so a new one is led to the same place."""
@@ -286,8 +299,8 @@ class Play:
             step = self._script.send(reply)
             if type(step) is Deal:
                 self.table.cards_left -= 1
-            elif isinstance(step, Stake | Return | Settle | Pay | PassBank):
-                _STEPS[type(step)](self, step)
+            elif take := _TABLE_STEPS.get(type(step)):
+                take(self.table, step)
         self._advance(last)
 
     def _ask_name(self, position: int) -> None:
@@ -348,15 +361,16 @@ class Play:
         return moved or self._dealt(position).hand
 
     def _take_from_shoe(self, code: str) -> None:
-        self._require_in_shoe(code)
-        self._gone[code] = self._gone.get(code, 0) + 1
+        self._gone[code] = self._require_in_shoe(code) + 1
 
-    def _require_in_shoe(self, code: str) -> None:
-        held = self._pack.get(code, 0)
+    def _require_in_shoe(self, code: str) -> int:
+        """Gives how many like it have gone."""
+        held, gone = self._pack.get(code, 0), self._gone.get(code, 0)
         if not held:
             raise ImpossibleCard(f"The pack of {self.start.game.name} has no {code}.")
-        if self._gone.get(code, 0) >= held:
+        if gone >= held:
             raise ImpossibleCard(f"The shoe cannot hold another {code}: all {held} have come out.")
+        return gone
 
     def _show(self, step: Show) -> Fact | None:
         cards = [c for c in step.cards if isinstance(c, FaceDown) and c.position in self._hidden]
@@ -381,24 +395,23 @@ class Play:
         position = max(at for at in alike if self.lies_in(at) == source)
         return Fact(CardMoved(position, source, str(step.to)))
 
-    def _pass_bank(self, step: PassBank) -> Fact | None:
-        before, self.table.banker = self.table.banker, step.to
-        return Fact(BankPassed(before, step.to)) if before != step.to else None
 
-    def _remark(self, step: Tell | Total) -> None:
-        self.remarks.append((len(self.facts), step))
+def _pass_bank(table: Table, step: PassBank) -> Fact | None:
+    before, table.banker = table.banker, step.to
+    return Fact(BankPassed(before, step.to)) if before != step.to else None
 
 
-_STEPS: dict[type, Callable[[Play, Any], Fact | None]] = {
+# Steps that need only the table, and so can be taken again on a new one.
+_TABLE_STEPS: dict[type, Callable[[Table, Any], Fact | None]] = {
+    Stake: chips.stake,
+    Return: chips.give_back,
+    Settle: chips.settle,
+    Pay: chips.pay,
+    PassBank: _pass_bank,
+    Declare: lambda table, step: Fact(WinnerDeclared(str(step.winner))),
+}
+_CARD_STEPS: dict[type, Callable[[Play, Any], Fact | None]] = {
     Show: Play._show,
     Move: Play._move,
     Clear: lambda play, step: Fact(HandsCleared()),
-    Stake: lambda play, step: chips.stake(play.table, step),
-    Return: lambda play, step: chips.give_back(play.table, step),
-    Settle: lambda play, step: chips.settle(play.table, step),
-    Pay: lambda play, step: chips.pay(play.table, step),
-    PassBank: Play._pass_bank,
-    Declare: lambda play, step: Fact(WinnerDeclared(str(step.winner))),
-    Total: Play._remark,
-    Tell: Play._remark,
 }

@@ -1,12 +1,12 @@
 """What the driver writes down as a round is played."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from msgspec import Struct, field
-from msgspec.structs import astuple
 
-from games.asks import SheetAction
+from games.asks import Action, SheetAction
 from games.script import Face, Reason
 
 # From, to and how much. The accounts are "house", "pot", "stack:SEAT" and "stake:SEAT".
@@ -25,8 +25,11 @@ class AnswerGiven(SheetAction, frozen=True):
     round: int = 0
     timed_out: bool = False
 
-    def as_said(self) -> SheetAction:
-        return SheetAction(*astuple(self)[: len(SheetAction.__struct_fields__)])
+    def as_said(self) -> Action:
+        action = self.plain()
+        action.pop("round", None)
+        action.pop("timed_out", None)
+        return action
 
 
 class CardDealt(InRound, frozen=True):
@@ -170,11 +173,16 @@ class Fact(Struct, frozen=True, gc=False):
         return self.data.type
 
 
+@lru_cache
+def _owner(account: str) -> str:
+    return account.rpartition(":")[2]
+
+
 def net_of(transfers: Iterable[Transfer]) -> dict[str, int]:
     """What each seat, the house and the pot gained, with zeros left out."""
     net: dict[str, int] = {}
     for source, to, amount in transfers:
-        giver, taker = source.rpartition(":")[2], to.rpartition(":")[2]
+        giver, taker = _owner(source), _owner(to)
         if giver != taker:
             net[giver] = net.get(giver, 0) - amount
             net[taker] = net.get(taker, 0) + amount

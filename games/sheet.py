@@ -1,5 +1,6 @@
 """Hand sheets: who sat where, which cards came out and who said what."""
 
+from functools import lru_cache
 from typing import Annotated, Any
 
 import msgspec
@@ -9,7 +10,7 @@ from games.asks import SheetAction, Word
 from games.errors import InvalidSheet
 from games.registry import find_game
 from games.script import Carried
-from games.start import Start, pack_counts
+from games.start import Start, pack_size
 
 MAX_SEAT = 15
 MAX_ACTIONS = 2_000
@@ -49,10 +50,10 @@ class Sheet(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
         most = game.seats(rules)[1]
         if len(stacks) > most:
             raise InvalidSheet(f"{game.name} has at most {most} seats, not {len(stacks)}.")
-        named = {self.banker, self.first_claim, *self.contributors, *self.sitting_out}
-        if empty := [seat for seat in named if seat is not None and seat not in stacks]:
+        named: set[Any] = {self.banker, self.first_claim, *self.contributors, *self.sitting_out}
+        if empty := named.difference(stacks, [None]):
             raise InvalidSheet(f"Seat {min(empty)} is named, but is not among `seats`.")
-        if (self.cards_left or 0) > pack_counts(game, rules).total():
+        if (self.cards_left or 0) > pack_size(game, rules):
             raise InvalidSheet("`cards_left` is more than a full shoe holds.")
         carried = Carried(self.banker, self.contributors, self.first_claim)
         return Start(game, rules, stacks, self.pot, carried, self.sitting_out, self.cards_left)
@@ -65,6 +66,7 @@ def parse_sheet(value: object) -> Sheet:
         raise InvalidSheet(f"This is not a hand sheet: {error}.") from None
 
 
+@lru_cache
 def _seat(key: str) -> int:
     if not (key.isascii() and key.isdigit() and len(key) <= 4 and key[0] != "0"):
         raise InvalidSheet(f"{key[:20]!r} is not a seat. Seats are numbered from 1.")

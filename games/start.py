@@ -32,7 +32,7 @@ class Start(Struct, frozen=True):
         """Whether a shoe that has been dealt from is too short for the seats that are now in."""
         if self.game.reshuffle is not Reshuffle.AT_CUT_CARD or self.cards_left is None:
             return False
-        size = pack_counts(self.game, self.rules).total()
+        size = pack_size(self.game, self.rules)
         burnt = self.game.burn is Burn.ONE_UNSEEN
         return self.cards_left < min(self.game.cut_card(size, len(self.dealt_in())), size - burnt)
 
@@ -56,3 +56,8 @@ class Start(Struct, frozen=True):
 @lru_cache(maxsize=256)
 def pack_counts(game: Game[Any], rules: Rules) -> Counter[str]:
     return Counter(card.code for card in game.pack(rules))
+
+
+@lru_cache(maxsize=256)
+def pack_size(game: Game[Any], rules: Rules) -> int:
+    return len(game.pack(rules))

@@ -34,7 +34,7 @@ CHANGES = {
     },
     "a field of a table's state": {
         "casino/floor/tables/state.py": {r"class TableState.*\n": "    taps: int = 0\n"},
-        "casino/floor/tables/projections.py": {
+        "casino/floor/tables/projections/table.py": {
             END: "@TABLE.on\ndef _count(table, event: Event[DealerTappedOn]):\n"
             "    table.state.taps += 1\n"
         },

@@ -1,6 +1,6 @@
 """A table's shoes between commands, and what each of their events does to them."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import TypeVar
 
 from msgspec import Struct
@@ -41,11 +41,11 @@ class Shoe(Struct):
     def left(self) -> int:
         return self.size - self.dealt
 
-    def count(self, codes: Iterable[str], times: int) -> None:
+    def count(self, codes: Sequence[str], times: int) -> None:
         """Count cards out of the shoe or, with -1, back into it."""
-        for code in codes:
-            self.dealt += times
-            if self.commitment is None and code != UNKNOWN:
+        self.dealt += times * len(codes)
+        for code in codes if self.commitment is None else ():
+            if code != UNKNOWN:
                 self.seen[code] = max(self.seen.get(code, 0) + times, 0)
 
 

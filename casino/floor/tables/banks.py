@@ -9,14 +9,13 @@ from games.game import Pot
 from games.script import POT, Reason
 
 
-def collected(play: Play) -> dict[str, int]:
+def collected(payments: list[ChipsPaid]) -> dict[str, int]:
     paid: Counter[str] = Counter()
-    for fact in play.facts:
-        match data := fact.data:
-            case ChipsPaid(reason=Reason.COLLECTION):
-                paid[data.source] += data.amount
-            case ChipsPaid(reason=Reason.COLLECTION_BACK):
-                paid[data.to] -= data.amount
+    for payment in payments:
+        if payment.reason is Reason.COLLECTION:
+            paid[payment.source] += payment.amount
+        elif payment.reason is Reason.COLLECTION_BACK:
+            paid[payment.to] -= payment.amount
     return dict(+paid)
 
 

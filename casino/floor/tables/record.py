@@ -18,10 +18,10 @@ from casino.floor.tables.banks import banks, collected
 from casino.floor.tables.round_events import (
     ADDED_IN,
     OUTCOME_VERSION,
+    TURNS,
     AnyEnding,
     Ending,
     Outcome,
-    Rewind,
     RoundCorrected,
     RoundEvent,
     RoundStart,
@@ -53,6 +53,8 @@ from ledger.errors import Damaged
 from ledger.events import Event, Opening, Posting, holds
 
 ROUNDS_A_TABLE = 10**9
+
+SAID = frozenset([AnswerGiven, CardNamed, CardPeeked])
 
 Reveal = Callable[[Event], Opening]
 
@@ -93,13 +95,13 @@ class Record:
         self.events.append(event)
         for opening in event.opens:
             self.opened[opening.seq] = opening.value
-        if isinstance(event.data, Ending):
+        if type(event.data) not in TURNS:
+            self.standing.append(event)
+        elif isinstance(event.data, Ending):
             self.ending = event
-        elif isinstance(event.data, Rewind):
+        else:
             self.ending = None
             del self.standing[event.data.keep :]
-        else:
-            self.standing.append(event)
 
     @property
     def status(self) -> Status:
@@ -177,7 +179,7 @@ class Record:
             elif type(data) is CardsShown and UNKNOWN in data.cards:
                 turned = zip(data.positions, data.cards, strict=True)
                 unnamed += [position for position, card in turned if card == UNKNOWN]
-            elif type(data) in (AnswerGiven, CardNamed, CardPeeked):
+            elif type(data) in SAID:
                 if (said := self._said(event, reveal)) is None:
                     break
                 actions.append(said)
@@ -192,7 +194,7 @@ class Record:
         if type(data) is CardPeeked:
             return {"action": data.said}
         if type(data) is AnswerGiven and not event.secret:
-            return data.as_said().plain()
+            return data.as_said()
         if not (secret := self._secret(event, reveal)):
             return None
         if type(data) is CardNamed:
@@ -228,10 +230,12 @@ def fact_data(event: Event[FactData]) -> FactData:
 
 
 def fact_postings(fact: Fact) -> list[Posting]:
-    return [
-        Posting(FLOAT if source == HOUSE else source, FLOAT if to == HOUSE else to, amount)
-        for source, to, amount in fact.transfers
-    ]
+    postings = []
+    for source, to, amount in fact.transfers:
+        postings.append(
+            Posting(FLOAT if source == HOUSE else source, FLOAT if to == HOUSE else to, amount)
+        )
+    return postings
 
 
 def reversal(events: Sequence[Event]) -> list[Posting]:
@@ -247,6 +251,7 @@ def outcome(play: Play, *, void: bool, version: int = OUTCOME_VERSION) -> Outcom
     """The outcome as that version of it was written."""
     stakes: dict[str, dict[str, int]] = {}
     winners: list[str] = []
+    payments: list[ChipsPaid] = []
     commission = 0
 
     def wager(seat: object, on: str, amount: int) -> None:
@@ -260,11 +265,13 @@ def outcome(play: Play, *, void: bool, version: int = OUTCOME_VERSION) -> Outcom
             commission += data.commission
         elif type(data) is WinnerDeclared:
             winners.append(data.winner)
-        elif type(data) is ChipsPaid and data.reason is Reason.ANTE and data.to == POT:
-            wager(data.source, Reason.ANTE.value, data.amount)
-        elif type(data) is ChipsPaid and data.reason is Reason.COMMISSION:
-            commission += data.amount
-    collection = {} if void else collected(play)
+        elif type(data) is ChipsPaid:
+            payments.append(data)
+            if data.reason is Reason.ANTE and data.to == POT:
+                wager(data.source, Reason.ANTE.value, data.amount)
+            elif data.reason is Reason.COMMISSION:
+                commission += data.amount
+    collection = collected(payments) if payments else {}
     held = banks(play, collection) if play.table.banker else {}
     ended = Outcome(
         version=min(version, OUTCOME_VERSION),
@@ -278,5 +285,7 @@ def outcome(play: Play, *, void: bool, version: int = OUTCOME_VERSION) -> Outcom
         carried=play.start.carried if void else play.carried(),
         banks={seat: {} for seat in held} if void else held,
     )
-    later: dict[str, Any] = {key: UNSET for key, added in ADDED_IN.items() if added > version}
-    return replace(ended, **later)
+    for key, added in ADDED_IN.items():
+        if added > version:
+            setattr(ended, key, UNSET)
+    return ended

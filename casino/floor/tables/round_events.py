@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal, TypeGuard, get_args
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, astuple
 
 from games.driver import Status
 from games.facts import FactData
@@ -132,7 +132,7 @@ class Ending(Outcome, kw_only=True):
     digest: str  # over the making of its shoe, and its own events before this one
 
     def outcome(self) -> Outcome:
-        return Outcome(**{key: getattr(self, key) for key in Outcome.__struct_fields__})
+        return Outcome(**dict(zip(Outcome.__struct_fields__, astuple(self), strict=False)))
 
 
 @recorded_in("table")
@@ -156,11 +156,15 @@ AnyTakeBack = CardTakenBack | AnswerTakenBack
 AnyRewind = AnyTakeBack | RoundCorrected
 AnyEnding = RoundSettled | RoundVoided
 RoundEvent = RoundStarted | FactData | AnyRewind | AnyEnding
-_ROUND_EVENTS = frozenset(get_args(RoundEvent))
+
+# For a struct, finding its type in a set is several times faster than `isinstance`.
+ROUND_EVENTS = frozenset(get_args(RoundEvent))
+FACTS = frozenset(get_args(FactData))
+TURNS = frozenset(get_args(AnyRewind | AnyEnding))  # each ends or gives up a telling of the hand
 
 
 def of_a_round(event: Event) -> TypeGuard[Event[RoundEvent]]:
-    return type(event.data) in _ROUND_EVENTS
+    return type(event.data) in ROUND_EVENTS
 
 
 def ends(event: Event) -> TypeGuard[Event[AnyEnding]]:

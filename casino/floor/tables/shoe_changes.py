@@ -13,7 +13,7 @@ from casino.floor.tables.checks import (
     require_recorded,
 )
 from casino.floor.tables.parts import LockedTable, at_table
-from casino.floor.tables.state import next_start
+from casino.floor.tables.state import is_past_cut_card
 from casino.floor.tables.table_view import TableView, table_view
 from games.cards import parse_card
 
@@ -34,7 +34,7 @@ def shoe_for_round(table: LockedTable) -> Shoe:
     if state.live:
         return state.shoe or open_live(table, state.pack)
     if shoe := state.shoe:
-        if not next_start(table, shoe.left).is_past_cut_card():
+        if not is_past_cut_card(table, shoe):
             return shoe
         retire(table, shoe, Retirement.USED_UP)
     return open_virtual(table, state.pack, burn=state.game.burn)

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from casino.core.accounts import NEVER_NEGATIVE, POT, stack, stake
-from casino.floor.shoes.state import ShoeHolder
+from casino.floor.shoes.state import Shoe, ShoeHolder
 from casino.floor.tables.events import Cards, Destination
 from casino.floor.tables.round_reading import Gap
 from games import pots
@@ -16,6 +16,7 @@ from games.cards import Card
 from games.game import TERMS, Game, Rules
 from games.registry import find_game
 from games.script import Carried
+from games.shoe import Reshuffle
 from games.start import Start
 from games.unrecorded import unrecorded_game
 from ledger.streams import Stream, StreamKind
@@ -205,6 +206,12 @@ def next_start(table: Stream[TableState], cards_left: int | None = None) -> Star
         sitting_out=tuple(seat for seat in seats if state.seats[seat].sitting_out),
         cards_left=cards_left,
     )
+
+
+def is_past_cut_card(table: Stream[TableState], shoe: Shoe) -> bool:
+    """Whether the shoe is too short for a round that would start now."""
+    has_one = table.state.game.reshuffle is Reshuffle.AT_CUT_CARD
+    return has_one and next_start(table, shoe.left).is_past_cut_card()
 
 
 def starts_by_itself(table: Stream[TableState]) -> bool:

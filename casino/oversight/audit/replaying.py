@@ -326,7 +326,7 @@ def check_round(
 
 
 def needs_a_live_dealer(event: Event) -> bool:
-    return isinstance(event.data, CardNamed | CardPeeked)
+    return type(event.data) is CardNamed or type(event.data) is CardPeeked
 
 
 def _cut_short(play: Play, facts: int) -> Play:

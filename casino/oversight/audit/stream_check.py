@@ -8,7 +8,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import DataError
 from msgspec import Struct
 
-from casino.floor.tables.round_events import of_a_round
+from casino.floor.tables.round_events import ROUND_EVENTS
 from casino.floor.tables.state import TABLE
 from casino.oversight.audit.chain import Chain, lenient_batches
 from casino.oversight.audit.findings import (
@@ -115,7 +115,7 @@ class StreamAudit:
             try:
                 if event.secret is not None or event.encrypted is not None or event.opens:
                     self.secrets.check(event)
-                if table and of_a_round(event):
+                if table and type(event.data) in ROUND_EVENTS:
                     table.round_event(event)
                 else:
                     check_postings(stream, event, findings)

@@ -18,14 +18,13 @@ from casino.floor.shoes.state import Shoe
 from casino.floor.tables.events import PotShared
 from casino.floor.tables.record import round_id
 from casino.floor.tables.round_events import (
-    Ending,
-    Rewind,
+    TURNS,
     RoundEvent,
     RoundStart,
     RoundStarted,
 )
 from casino.floor.tables.round_reading import read_record
-from casino.floor.tables.state import TABLE, TableState, next_start
+from casino.floor.tables.state import TABLE, TableState, is_past_cut_card
 from casino.oversight.audit.findings import FindingKind, Findings, differences, finding_at
 from casino.oversight.audit.openings import Secrets
 from casino.oversight.audit.replaying import Place, RoundCheck, Seen
@@ -34,8 +33,6 @@ from ledger.errors import Damaged
 from ledger.event_types import Data
 from ledger.events import Event, holds
 from ledger.streams import Stream
-
-TURNS = (Ending, Rewind)
 
 
 class TableCheck:
@@ -59,14 +56,15 @@ class TableCheck:
         self._check: RoundCheck | None = None
         self._derived: DerivedShoe | None = None
 
-    def round_event(self, event: Event[RoundEvent]) -> None:
-        if holds(event, RoundStarted):
+    def round_event(self, event: Event[Any]) -> None:
+        data = event.data
+        if type(data) is RoundStarted:
             return self._start(event)
-        if event.data.round != self._round:
+        if data.round != self._round:
             self._join(event)
         if self._check is None:
             return None
-        if not isinstance(event.data, TURNS):
+        if type(data) not in TURNS:
             return self._check.record.add(event)
         round = self.state.round
         return self._check.add(event, round.digest if round else None, self._seen())
@@ -129,15 +127,20 @@ class TableCheck:
         state, balances, shoe = self.state, self.table.balances, self.state.shoe
         if shoe is None:
             raise Damaged("a round starts with no shoe")
-        found, seats = event.data, sorted(state.seats.items())
+        found, stacks, players, sitting_out = event.data, {}, {}, []
+        for number, seat in sorted(state.seats.items()):
+            key = str(number)
+            stacks[key], players[key] = balances.get(stack(number), 0), seat.player
+            if seat.sitting_out:
+                sitting_out.append(number)
         start = RoundStart(
             game=state.game_id,
             version=state.version,
             rules=found.start.rules if self._are_the_tables(found.start.rules) else state.options,
-            seats={str(number): balances.get(stack(number), 0) for number, _ in seats},
+            seats=stacks,
             cards_left=shoe.left,
             pot=balances.get(POT, 0),
-            sitting_out=tuple([number for number, seat in seats if seat.sitting_out]),
+            sitting_out=tuple(sitting_out),
             banker=state.carried.banker,
             contributors=state.carried.contributors,
             first_claim=state.carried.first_claim,
@@ -146,7 +149,7 @@ class TableCheck:
             round=state.round.id + 1 if state.round else round_id(state.id, 1),
             dealer=state.dealer or 0,
             shoe=shoe.number,
-            players={str(number): seat.player for number, seat in seats},
+            players=players,
             start=start,
         )
         if due != found:
@@ -158,7 +161,7 @@ class TableCheck:
         elif not (shoe.dealt or state.live) and state.game.burn:
             what = "the shoe was not burnt"
             self.findings.add(finding_at(event, FindingKind.WRONG_CARD, what, "a burn", "none"))
-        elif not state.live and next_start(self.table, shoe.left).is_past_cut_card():
+        elif not state.live and is_past_cut_card(self.table, shoe):
             shoes = "a new shoe", "the old one"
             self.findings.add(finding_at(event, FindingKind.WRONG_START, PAST_CUT_CARD, *shoes))
 
