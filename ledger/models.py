@@ -82,3 +82,12 @@ class WalletEntry(Projection):
     type = models.TextField()
     shift = models.IntegerField()
     at = models.DateTimeField()
+
+
+class SkippedIds(Projection):
+    """Ids of one kind of row that are never given, since a restore may have lost their owners."""
+
+    pk = models.CompositePrimaryKey("kind", "last")
+    kind = models.TextField()  # the model's name
+    first = models.BigIntegerField()
+    last = models.BigIntegerField()

@@ -8,9 +8,9 @@ from typing import Any, TypeVar, cast
 
 from django.apps import apps
 from django.db import connection
-from django.db.models import DateField, Field, JSONField, Max
+from django.db.models import DateField, Field, JSONField
 
-from ledger.database import Statement, execute_together, inserts, is_postgresql
+from ledger.database import Statement, execute_together, fetch, inserts, is_postgresql
 from ledger.events import canonical
 from ledger.models import Projection
 
@@ -65,8 +65,13 @@ def _key_getter(model: type[Projection]) -> Callable[[Projection], Any]:
 
 
 def next_id(model: type[Projection]) -> int:
-    """Gapless, as long as the caller holds the lock that guards these ids."""
-    return (model._default_manager.aggregate(last=Max("id"))["last"] or 0) + 1
+    """The caller holds the lock that guards these ids. Only a restore leaves a gap in them."""
+    [(used, skipped)] = fetch(
+        f'SELECT (SELECT max(id) FROM "{model._meta.db_table}"), '
+        '(SELECT max("last") FROM ledger_skippedids WHERE kind = %s)',
+        [model._meta.model_name],
+    )
+    return int(max(used or 0, skipped or 0)) + 1
 
 
 def _values(row: Projection) -> list[Any]:

@@ -19,11 +19,13 @@ from casino.floor.shoes.events import Retirement
 from casino.floor.shoes.handling import retire
 from casino.floor.staff.access import SYSTEM
 from casino.floor.tables.dealing import Dealing
+from casino.floor.tables.events import NumbersSkipped
 from casino.floor.tables.models import Table
 from casino.floor.tables.parts import at_table
 from casino.floor.tables.shoe_changes import have_shoe_ready
 from casino.operations.backups import MANIFEST, Manifest, read_rows
 from casino.operations.loading import loaded
+from casino.operations.skipping import ids_to_skip, rounds_to_skip
 from casino.operations.startup import alone, has_floor, make_home
 from casino.operations.upgrading import rebuilt
 from casino.oversight.checkpoints.restarting import start_new_log
@@ -43,6 +45,8 @@ class Restored(Struct):
     log: LogStart
     voided: int = 0
     retired: int = 0
+    rounds_skipped: int = 0
+    skipped: dict[str, tuple[int, int]] = {}  # the first and last id of each kind
 
 
 def restore(*, path: Path, checkpoints: Sequence[str] = ()) -> Restored:
@@ -105,14 +109,19 @@ def _reopen(manifest: Manifest, checkpoints: Sequence[str]) -> Restored:
     with rebuilt(rows=False):  # a backup holds no projection
         restored = Restored(manifest, start_new_log(actor=SYSTEM, known=checkpoints))
     with command(SYSTEM) as doing:
-        doing.lock(FLOOR).append(FloorRestored(manifest.taken_at.isoformat(), manifest.events))
-    for number in Table.objects.filter(status="open").order_by("id").values_list("id", flat=True):
-        _clear_table(number, restored)
+        floor = doing.lock(FLOOR)
+        rounds = rounds_to_skip(restored.log, manifest.taken_at, doing.at)
+        restored.skipped = ids_to_skip(restored.log, rounds)
+        taken_at = manifest.taken_at.isoformat()
+        event = floor.append(FloorRestored(taken_at, manifest.events, rounds, restored.skipped))
+    restored.rounds_skipped = rounds
+    for number in Table.objects.order_by("id").values_list("id", flat=True):
+        _clear_table(number, restored, NumbersSkipped(event.seq, rounds))
     relieve_former_dealers(SYSTEM)
     return restored
 
 
-def _clear_table(number: int, restored: Restored) -> None:
+def _clear_table(number: int, restored: Restored, skipped: NumbersSkipped) -> None:
     """Play may have gone on after the backup, so the cards of any shoe in it may have been seen."""
     with at_table(SYSTEM, number) as table:
         state = table.state
@@ -123,4 +132,6 @@ def _clear_table(number: int, restored: Restored) -> None:
         for shoe in (state.shoe, state.next_shoe):
             if shoe:
                 retire(table, shoe, Retirement.RESTORED)
-        have_shoe_ready(table)
+        table.append(skipped)
+        if state.is_open:
+            have_shoe_ready(table)

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Max, Min, QuerySet
 
 from casino.core.refusals import Conflict, TooLarge
@@ -15,6 +13,7 @@ from casino.floor.shifts.models import Shift
 from casino.floor.staff.access import SYSTEM
 from casino.floor.tables.parts import tables_behind
 from casino.oversight.audit.findings import MALFORMED, Finding, FindingKind, finding_at
+from casino.reports.copies import keep_copies
 from casino.reports.events import ReportsStored
 from casino.reports.files import FILE_FORMATS, render
 from casino.reports.kinds import KINDS, ReportKind
@@ -57,7 +56,7 @@ def store_reports(shift: int) -> None:
             ReportFile.objects.create(shift=shift, name=name, content=content)
         hash = sha256(canonical(hashes).encode()).hexdigest()
         reports.append(ReportsStored(shift, hash, hashes, ranges))
-        _copy(shift, files)  # before the commit, after which nothing would try again
+        keep_copies(shift, files)  # before the commit, after which nothing would try again
 
 
 def _reckon(shift: int) -> list[tuple[ReportKind[Any], Report]]:
@@ -120,16 +119,3 @@ def altered_reports() -> Iterator[Finding]:
                         what = f"the stored {name} of shift {event.data.shift} is wrong"
                         due, found = f"the file with SHA-256 {hash}", "another, or none"
                         yield finding_at(event, FindingKind.ALTERED_REPORT, what, due, found)
-
-
-def copy_folder(shift: int) -> Path:
-    return Path(settings.CASINO_HOME) / "reports" / f"shift-{shift}"
-
-
-def _copy(shift: int, files: dict[str, bytes]) -> None:
-    folder = copy_folder(shift)
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        draft = folder / f".{name}"
-        draft.write_bytes(content)
-        draft.replace(folder / name)

@@ -38,6 +38,9 @@ def run(args: Namespace) -> int:
     manifest = restored.manifest
     print(f"Restored {manifest.events:,} events, as of {manifest.taken_at:%Y-%m-%d %H:%M:%S} UTC.")
     print(f"Rounds voided: {restored.voided}. Shoes retired: {restored.retired}.")
+    firsts = ", ".join(f"{kind} {last + 1}" for kind, (_, last) in restored.skipped.items())
+    print(f"So that no lost id is used again, each table skips {restored.rounds_skipped:,} rounds.")
+    print(f"Other ids go on from {firsts}.")
     print(f"Checkpoints go on in a new log, {restored.log.origin}.")
     if restored.log.lost:
         print("Later checkpoints show that events were lost. `casino audit` says which.")

@@ -18,11 +18,13 @@ class FloorFounded(EventData):
 
 @recorded_in("floor")
 class FloorRestored(EventData):
-    """The floor came back from a backup of so many events."""
+    """The floor came back from a backup of so many events. The ids in `skipped` are never given."""
 
     type = "floor.restored"
     taken_at: TimeText
     events: int
+    rounds_skipped: int = 0  # by each table
+    skipped: dict[str, tuple[int, int]] = {}  # the first and last of each kind
 
 
 @recorded_in("floor")

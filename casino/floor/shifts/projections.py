@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from casino.floor.shifts.events import (
     FloorFounded,
+    FloorRestored,
     ScheduleRemoved,
     ScheduleSet,
     ShiftEnded,
@@ -15,6 +16,7 @@ from casino.floor.shifts.events import (
 from casino.floor.shifts.models import Shift
 from casino.floor.shifts.schedule import Schedule
 from ledger.events import Event
+from ledger.models import SkippedIds
 from ledger.streams import ROOT, Stream, StreamKind
 
 
@@ -30,6 +32,12 @@ FLOOR = StreamKind(ROOT, FloorState)
 @FLOOR.on
 def _founded(floor: Stream[FloorState], event: Event[FloorFounded]) -> None:
     floor.state.currency = event.data.currency
+
+
+@FLOOR.on
+def _restored(floor: Stream[FloorState], event: Event[FloorRestored]) -> None:
+    for kind, (first, last) in event.data.skipped.items():
+        floor.put(SkippedIds(kind=kind, first=first, last=last))
 
 
 @FLOOR.on

@@ -16,9 +16,7 @@ from casino.floor.tables.record import (
     fact_postings,
     outcome,
     reversal,
-    round_id,
     round_start,
-    table_and_number,
 )
 from casino.floor.tables.round_events import (
     AnyEnding,
@@ -64,9 +62,8 @@ class Dealing:
         state, shoe = table.state, shoe_for_round(table)
         start = next_start(table, shoe.left)
         play = Play(start, seen=shoe.seen, asks_dealer=state.live and not whole)
-        number = table_and_number(state.round.id)[1] + 1 if state.round else 1
         started = RoundStarted(
-            round=round_id(state.id, number),
+            round=state.next_round_id,
             dealer=dealer_of(state),
             shoe=shoe.number,
             players={str(seat): state.seats[seat].player for seat in start.stacks},

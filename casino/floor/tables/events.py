@@ -219,6 +219,15 @@ class HiddenCardsTried(EventData):
 
 
 @recorded_in("table")
+class NumbersSkipped(EventData):
+    """So many rounds' and shoes' numbers were passed over. `restore` is the floor's event's seq."""
+
+    type = "numbers.skipped"
+    restore: int
+    count: int
+
+
+@recorded_in("table")
 class ClockSet(EventData):
     """These seats must answer by the deadline. With none, the betting closes then.
 

@@ -13,6 +13,7 @@ from casino.floor.tables.events import (
     ClockSet,
     DealerTappedOff,
     DealerTappedOn,
+    NumbersSkipped,
     PotShared,
     SeatBoughtIn,
     SeatLeaving,
@@ -44,7 +45,7 @@ ON_VIEW = {
     *get_args(RoundEvent | AnyShoeEvent),
     *(TableCreated, TableChanged, TableOpened, TableClosed, DealerTappedOn, DealerTappedOff),
     *(SeatTaken, SeatBoughtIn, SeatSatOut, SeatSatIn, SeatLeaving, SeatLeft),
-    *(TableRetired, TableReinstated, PotShared, ClockSet, TipGiven),
+    *(TableRetired, TableReinstated, PotShared, ClockSet, TipGiven, NumbersSkipped),
 }
 
 

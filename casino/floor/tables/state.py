@@ -10,6 +10,7 @@ from msgspec import Meta, Struct, field
 from casino.core.accounts import NEVER_NEGATIVE, POT, stack, stake
 from casino.floor.shoes.state import Shoe, ShoeHolder
 from casino.floor.tables.events import Cards, Destination
+from casino.floor.tables.record import round_id
 from casino.floor.tables.round_reading import Gap
 from games import pots
 from games.cards import Card
@@ -115,6 +116,8 @@ class TableState(ShoeHolder):
     seats: dict[int, Seat] = {}
     carried: Carried = field(default_factory=Carried)
     round: LatestRound | None = None
+    rounds_skipped: int = 0  # since that one
+    restore: int = 0  # the seq of the floor's event for which it last skipped any
 
     @property
     def game(self) -> Game[Any]:
@@ -153,6 +156,10 @@ class TableState(ShoeHolder):
     @property
     def playing(self) -> LatestRound | None:
         return self.round if self.round and self.round.status == "playing" else None
+
+    @property
+    def next_round_id(self) -> int:
+        return (self.round.id if self.round else round_id(self.id, 0)) + self.rounds_skipped + 1
 
     def may_change(self, option: str) -> bool:
         """With no rounds to replay, no rule of an unrecorded table need stay as it was."""

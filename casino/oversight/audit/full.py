@@ -18,7 +18,7 @@ from casino.oversight.audit.wallets import check_wallets
 from casino.oversight.checkpoints.inspection import Inspection
 from ledger.database import snapshot
 from ledger.events import MAX_INTEGER
-from ledger.models import Head, StoredEvent
+from ledger.models import Head, SkippedIds, StoredEvent
 from ledger.reading import stream_ids
 from ledger.streams import offices
 
@@ -96,9 +96,18 @@ def known_streams(log: Inspection, findings: Findings) -> list[str]:
         what = "an event comes before the first"
         findings.add(finding(FindingKind.BROKEN_CHAIN, what, "none", f"event {seq}", stream=id))
     tables = {number for number in numbers.values() if number}
-    # Tables are numbered without gaps, so the one before each must be there too.
-    tables |= {number - 1 for number in tables if number > 1}
+    tables |= _tables_before(tables)
     return [*offices(), *map(TABLE.id, sorted(tables))]
+
+
+def _tables_before(tables: set[int]) -> set[int]:
+    """The one before each must be there too: only a restore leaves a gap in their numbers."""
+    before = {number - 1 for number in tables}
+    gaps = SkippedIds.objects.filter(kind="table").order_by("-last").values_list("first", "last")
+    for first, last in gaps:
+        if last in before and isinstance(first, int):
+            before = before - {last} | {first - 1}
+    return {number for number in before if number > 0}
 
 
 def _shifts(shift: int | None, first_day: date | None, last_day: date | None) -> range:

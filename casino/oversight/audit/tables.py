@@ -6,6 +6,8 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from casino.core.accounts import POT, stack
+from casino.floor.shifts.events import FloorRestored
+from casino.floor.shifts.projections import FLOOR
 from casino.floor.shoes.events import (
     CardsBurnt,
     ShoeCut,
@@ -15,8 +17,7 @@ from casino.floor.shoes.events import (
     ShoeShuffled,
 )
 from casino.floor.shoes.state import Shoe
-from casino.floor.tables.events import PotShared
-from casino.floor.tables.record import round_id
+from casino.floor.tables.events import NumbersSkipped, PotShared
 from casino.floor.tables.round_events import (
     TURNS,
     RoundEvent,
@@ -32,6 +33,7 @@ from casino.oversight.audit.shoes import PAST_CUT_CARD, DerivedShoe
 from ledger.errors import Damaged
 from ledger.event_types import Data
 from ledger.events import Event, holds
+from ledger.reading import read_event
 from ledger.streams import Stream
 
 
@@ -87,6 +89,9 @@ class TableCheck:
                 seed = opened.get(shoe.first_seq, "one that is opened") if shoe.commitment else None
                 retired = replace(data, dealt=shoe.dealt, seed=seed)
                 self._expect(event, "the shoe is not retired as it stood", retired)
+            case NumbersSkipped():
+                due_skip = replace(data, count=self._may_skip(data.restore))
+                self._expect(event, "numbers are skipped that no restore passed over", due_skip)
             case PotShared() if (pot := self.table.balance(POT)) != sum(data.shares.values()):
                 what, sides = "the shares are not the whole pot", (pot, sum(data.shares.values()))
                 self.findings.add(finding_at(event, FindingKind.WRONG_POSTINGS, what, *sides))
@@ -96,6 +101,11 @@ class TableCheck:
             check, self._check = self._check, None
             check.finish(self._seen())
             self.findings.extend(check.findings)
+
+    def _may_skip(self, restore: int) -> int:
+        """Each restore lets a table skip once."""
+        event = read_event(FLOOR.id(), restore) if restore > self.state.restore else None
+        return event.data.rounds_skipped if event and holds(event, FloorRestored) else 0
 
     def _start(self, event: Event[RoundStarted]) -> None:
         self.finish_round()
@@ -146,7 +156,7 @@ class TableCheck:
             first_claim=state.carried.first_claim,
         )
         due = RoundStarted(
-            round=state.round.id + 1 if state.round else round_id(state.id, 1),
+            round=state.next_round_id,
             dealer=state.dealer or 0,
             shoe=shoe.number,
             players=players,

@@ -12,6 +12,7 @@ from casino.floor.shoes.events import (
     ShoeRetired,
     of_a_shoe,
 )
+from casino.floor.tables.events import NumbersSkipped
 from casino.floor.tables.round_events import AnyEnding, RoundStarted, ends, of_a_round
 from casino.oversight.audit.findings import MALFORMED, FindingKind, Findings, finding_at, words
 from casino.oversight.evidence.file import Unproved
@@ -41,6 +42,7 @@ class TableRounds:
         self.shoes: Counter[Shuffle] = Counter()
         self._shoes: dict[int, _Shoe] = {}
         self._round: list[Event] = []
+        self._skipped = 0  # by restores since that round
         self._shoe: _Shoe | None = (
             None  # the round's own, which may be retired before it is checked
         )
@@ -55,6 +57,8 @@ class TableRounds:
             self._find(event, FindingKind.MISSING_EVENTS, "its round never started", "one", "none")
         elif of_a_shoe(event):
             self._follow_shoe(event, seed)
+        elif holds(event, NumbersSkipped):
+            self._skipped += event.data.count
         return None
 
     def finish(self) -> AnyEnding | None:
@@ -71,8 +75,9 @@ class TableRounds:
     def _start(self, event: Event[RoundStarted]) -> AnyEnding | None:
         before = self._round[0].data if self._round else None
         ending = self.finish()
-        if isinstance(before, RoundStarted) and event.data.round != before.round + 1:
-            due, what = before.round + 1, "a round is missing"
+        step, self._skipped = self._skipped + 1, 0
+        if isinstance(before, RoundStarted) and event.data.round != before.round + step:
+            due, what = before.round + step, "a round is missing"
             self._find(event, FindingKind.MISSING_EVENTS, what, due, event.data.round)
         self._round, self._shoe = [event], self._shoes.get(event.data.shoe)
         return ending

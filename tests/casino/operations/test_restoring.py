@@ -1,6 +1,7 @@
 import random
 import shutil
 import stat
+from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
@@ -11,14 +12,24 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from casino.core.refusals import Refusal
+from casino.floor.staff.access import SYSTEM
+from casino.floor.tables.events import NumbersSkipped
+from casino.floor.tables.parts import at_table
 from casino.operations.backups import back_up, carried, is_ours
 from casino.operations.restoring import restore
 from casino.operations.startup import has_floor
+from casino.oversight.audit.findings import Findings
+from casino.oversight.audit.full import audit_floor, known_streams
+from casino.oversight.checkpoints.inspection import Inspection
 from casino.oversight.checkpoints.sealing import seal
+from casino.oversight.surveillance.continuous import has_new_play, score_new_play
+from casino.reports.copies import copy_folder
 from ledger.database import execute
 from ledger.errors import Damaged
 from ledger.rows import projections
-from tests.support.floor import bet
+from tests.casino.reports.evidence.shifts import proved, store
+from tests.support.clocks import clock_off_by
+from tests.support.floor import DEAL, bet
 from tests.support.soundness import empty_database, guards_lifted
 
 
@@ -78,6 +89,101 @@ def test_what_was_sealed_after_the_backup_goes_on_record_as_lost(floor, backup):
     log = restore(path=backup).log
     [loss] = log.lost
     assert (loss.origin, loss.events) == (log.follows, {"table-1": (kept + 1, reached)})
+
+
+def hand_out_ids(floor, old_table):
+    """Of everything whose number leaves the floor."""
+    new_table = floor.table(cards="live")
+    rounds = [
+        old_table.play(random.Random(1)),
+        new_table.enter("9H 2D KS 3C", bet(100, "tie"), DEAL),
+    ]
+    player = new_table.players[1]
+    return {
+        *(("round", each["id"]) for each in rounds),
+        ("shoe", rounds[0]["shoe"]),
+        ("table", new_table.id),
+        ("player", player.id),
+        ("member", new_table.dealer.id),
+        ("slip", floor.manager.post("/slips", table=old_table.id, kind="fill", amount=5)["id"]),
+        ("dispute", player.post("/disputes", round=rounds[1]["id"], seat=1, claim="Short.")["id"]),
+        ("exclusion", floor.manager.post(f"/players/{player.id}/bar", reason="Rude.")["id"]),
+    }
+
+
+@pytest.mark.processes  # slow: each restore migrates
+@pytest.mark.parametrize("checkpoints_at_hand", [True, False])
+def test_no_lost_id_is_given_again_however_often_a_backup_is_restored(
+    floor, backup, checkpoints_at_hand
+):
+    table = floor.table()
+    seal()
+    back_up(path=backup)
+    given = hand_out_ids(floor, table)
+    for hours in (1, 2):
+        seal()
+        empty_database()
+        if not checkpoints_at_hand:
+            shutil.rmtree(settings.CASINO_HOME / "checkpoints")
+        with clock_off_by(timedelta(hours=0 if checkpoints_at_hand else hours)):
+            restore(path=backup)
+        new = hand_out_ids(floor, table)
+        assert not new & given
+        given |= new
+
+
+def test_a_shift_that_spans_a_restore_is_proved_and_leaves_the_lost_reports_alone(floor, backup):
+    table, shut = floor.table(), floor.table(seats=0)
+    floor.manager.post(f"{shut.path}/close")
+    table.play(random.Random(1))
+    back_up(path=backup)
+    floor.manager.post("/shifts/1/close")
+    store(1)
+    lost = {path: path.read_bytes() for path in copy_folder(1).iterdir()}
+
+    empty_database()
+    restore(path=backup)
+    table.play(random.Random(2))
+    floor.manager.post("/shifts/1/close")
+    store(1)
+    assert {path: path.read_bytes() for path in copy_folder(1).iterdir()} == lost
+    report = floor.manager.send("GET", "/reports/bank?shift=1").content
+    assert (
+        (copy_folder(1, 2) / "bank.json").read_bytes()
+        == report
+        != lost[copy_folder(1) / "bank.json"]
+    )
+    assert proved(floor.manager, 1).rounds == 2
+    score_new_play()
+    assert not has_new_play()
+
+
+def test_the_audit_lets_a_table_skip_only_what_a_restore_did_and_once(floor, backup):
+    table = floor.table()
+    back_up(path=backup)
+    empty_database()
+    restore(path=backup)
+    floor.tampered = True
+    [skipped] = [each["data"] for each in table.events() if each["type"] == "numbers.skipped"]
+    for restore_seq in (skipped["restore"], skipped["restore"] + 1):
+        with at_table(SYSTEM, table.id) as locked:
+            locked.append(NumbersSkipped(restore_seq, skipped["count"]))
+    assert [each.kind for each in audit_floor().findings] == ["wrong_start"] * 2
+
+
+@pytest.mark.processes
+def test_the_audit_looks_for_the_last_table_before_a_restores_gap(floor, backup):
+    floor.table(seats=0)
+    back_up(path=backup)
+    empty_database()
+    restore(path=backup)
+    after = floor.table(seats=0)
+    floor.tampered = True
+    with guards_lifted():
+        for rows in ("ledger_event", "ledger_head"):
+            execute(f"DELETE FROM {rows} WHERE stream = 'table-1'")
+    streams = known_streams(Inspection(), Findings())
+    assert [each for each in streams if "table" in each] == ["table-1", f"table-{after.id}"]
 
 
 def test_a_backup_is_private_holds_keys_only_if_asked_and_replaces_no_file(floor, backup):

@@ -6,7 +6,8 @@ from hashlib import sha256
 import pytest
 from django.conf import settings
 
-from casino.reports.archive import copy_folder, shifts_to_store, store_reports
+from casino.reports.archive import shifts_to_store, store_reports
+from casino.reports.copies import copy_folder
 from casino.reports.files import FILE_FORMATS
 from casino.reports.kinds import KINDS
 from casino.reports.models import ReportFile

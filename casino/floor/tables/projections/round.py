@@ -6,6 +6,7 @@ from casino.floor.tables.events import (
     ClockSet,
     DealerTappedOff,
     DealerTappedOn,
+    NumbersSkipped,
     PartClosed,
     PotShared,
     SeatLeft,
@@ -44,10 +45,18 @@ def _carry_on(table: TableStream, event: Event[AnyEnding]) -> None:
 
 
 @TABLE.on
+def _numbers_skipped(table: TableStream, event: Event[NumbersSkipped]) -> None:
+    table.state.restore = event.data.restore
+    table.state.rounds_skipped += event.data.count
+    table.state.shoes += event.data.count
+
+
+@TABLE.on
 def _round_started(table: TableStream, event: Event[RoundStarted]) -> None:
     data, shoe = event.data, table.state.shoe
     if shoe is None:
         raise Damaged("a round starts with no shoe")
+    table.state.rounds_skipped = 0
     table.state.round = LatestRound(
         id=data.round,
         first_seq=event.seq,

@@ -111,6 +111,7 @@ def enter(books, stream, events, shift):
 
 def check_rounds(book, lines, shift):
     shoes, seeds, rounds = defaultdict(list), {}, defaultdict(list)
+    due = None
     for line in lines:
         event, data = line["event"], line["event"]["data"]
         if event["type"] in MAKING:
@@ -120,7 +121,11 @@ def check_rounds(book, lines, shift):
             assert seeds[data["shoe"]]
         elif event["type"] in OF_A_ROUND and event["shift"] == shift:
             rounds[data["round"]].append(event)
-    assert not rounds or max(rounds) - min(rounds) + 1 == len(rounds)
+        if event["type"] == "numbers.skipped" and due:
+            due += data["count"]
+        elif event["type"] == "round.started":
+            assert due in (None, data["round"])
+            due = data["round"] + 1
     for events in rounds.values():
         shoe, last = events[0]["data"]["shoe"], events[-1]
         of_a_round.check_hand({"shoe": shoes[shoe], "events": events, "seed": seeds[shoe]})
