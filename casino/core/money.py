@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
+import iso4217
+
 from casino.core.refusals import Invalid
 from ledger.events import MAX_INTEGER
 
@@ -69,16 +71,21 @@ class Currency:
         return figure.removesuffix(self.code).rstrip()
 
 
+# Gold and the like have no minor unit, and so no chips.
 CURRENCIES = {
+    each.code: Currency(each.code, each.code, each.exponent)
+    for each in iso4217.Currency
+    if each.exponent is not None
+}
+# Those with a symbol. A floor's amounts must mean the same for good, so a currency that ISO
+# withdraws or changes is kept here as it was. A test says when there is one.
+CURRENCIES |= {
     currency.code: currency
     for currency in (
-        Currency("AED", "AED", 2),
         Currency("ARS", "AR$", 2),
         Currency("AUD", "A$", 2),
-        Currency("BHD", "BHD", 3),
         Currency("BRL", "R$", 2),
         Currency("CAD", "C$", 2),
-        Currency("CHF", "CHF", 2),
         Currency("CLP", "CL$", 0),
         Currency("CNY", "CN¥", 2),
         Currency("COP", "CO$", 2),
@@ -86,13 +93,11 @@ CURRENCIES = {
         Currency("DKK", "kr", 2),
         Currency("EUR", "€", 2),
         Currency("GBP", "£", 2),
-        Currency("GEL", "GEL", 2),
         Currency("HKD", "HK$", 2),
         Currency("HUF", "Ft", 2),
         Currency("INR", "₹", 2),
         Currency("JPY", "¥", 0),
         Currency("KRW", "₩", 0),
-        Currency("KWD", "KWD", 3),
         Currency("MOP", "MOP$", 2),
         Currency("MXN", "MX$", 2),
         Currency("MYR", "RM", 2),
@@ -104,7 +109,6 @@ CURRENCIES = {
         Currency("RON", "lei", 2),
         Currency("SEK", "kr", 2),
         Currency("SGD", "S$", 2),
-        Currency("TND", "TND", 3),
         Currency("USD", "$", 2),
         Currency("VND", "₫", 0),
         Currency("ZAR", "R", 2),
@@ -116,5 +120,5 @@ def find_currency(iso_code: str) -> Currency:
     try:
         return CURRENCIES[iso_code.strip().upper()]
     except KeyError:
-        detail = f"There is no currency {iso_code!r}. Choose from {', '.join(CURRENCIES)}."
+        detail = f"There is no currency {iso_code!r}. Give its ISO 4217 code, such as USD or MOP."
         raise Invalid("unknown_currency", detail, field="currency") from None

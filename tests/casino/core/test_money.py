@@ -75,6 +75,38 @@ def test_every_currency_reads_what_it_shows():
             assert currency.parse(currency.format(amount)) == amount
 
 
-def test_an_unknown_currency_is_refused_with_the_choices():
+def test_an_unknown_currency_is_refused_with_an_example():
     with pytest.raises(Invalid, match=r"no currency 'XYZ'.*USD"):
         find_currency("XYZ")
+
+
+@pytest.mark.parametrize("code", ["XAU", "XXX", "DEM"])
+def test_what_has_no_minor_unit_or_is_long_gone_is_no_currency(code):
+    with pytest.raises(Invalid, match="no currency"):
+        find_currency(code)
+
+
+def test_a_currency_with_no_symbol_goes_by_its_code():
+    shown = [find_currency(code).format(1_234_567) for code in ("THB", "ISK", "JOD", "CHF")]
+    spaced = [text.replace("\N{NO-BREAK SPACE}", " ") for text in shown]
+    assert spaced == ["THB 12,345.67", "ISK 1,234,567", "JOD 1,234.567", "CHF 12,345.67"]
+
+
+# By decimal places. Add to these when the library does, and never take one out or move it.
+RELEASED = {
+    0: "BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF",
+    2: "AED AFN ALL AMD AOA ARS AUD AWG AZN BAM BBD BDT BMD BND BOB BOV BRL BSD BTN BWP BYN "
+    "BZD CAD CDF CHE CHF CHW CNY COP COU CRC CUP CVE CZK DKK DOP DZD EGP ERN ETB EUR FJD "
+    "FKP GBP GEL GHS GIP GMD GTQ GYD HKD HNL HTG HUF IDR ILS INR IRR JMD KES KGS KHR KPW "
+    "KYD KZT LAK LBP LKR LRD LSL MAD MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MXV MYR "
+    "MZN NAD NGN NIO NOK NPR NZD PAB PEN PGK PHP PKR PLN QAR RON RSD RUB SAR SBD SCR SDG "
+    "SEK SGD SHP SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TOP TRY TTD TWD TZS UAH USD "
+    "USN UYU UZS VED VES WST XAD XCD XCG YER ZAR ZMW ZWG",
+    3: "BHD IQD JOD KWD LYD OMR TND",
+    4: "CLF UYW",
+}
+
+
+def test_no_currency_that_a_floor_may_have_is_ever_dropped_or_changed():
+    released = {code: places for places, codes in RELEASED.items() for code in codes.split()}
+    assert {code: currency.decimals for code, currency in CURRENCIES.items()} == released
