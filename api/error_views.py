@@ -1,6 +1,7 @@
 """What a caller gets when no view could answer: a problem under /api, and plain text elsewhere."""
 
 import sys
+from errno import EDQUOT, ENOSPC
 
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
@@ -19,12 +20,18 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
+    if isinstance(error, OSError) and error.errno in (ENOSPC, EDQUOT):
+        return _unavailable(request, "The server has no room on its disk. Try again.")
     if not isinstance(error, AWAY):
         detail = f"This is a fault of ours. The log has it under the id {request_id.get()}."
         return _answer(request, 500, "internal_error", detail)
     if _for_a_program(request):
         return response_for(error)
-    response = _answer(request, 503, "unavailable", f"The database {give_up(error)}. Try again.")
+    return _unavailable(request, f"The database {give_up(error)}. Try again.")
+
+
+def _unavailable(request: HttpRequest, detail: str) -> HttpResponse:
+    response = _answer(request, 503, "unavailable", detail)
     response["Retry-After"] = 1
     return response
 

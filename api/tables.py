@@ -1,5 +1,6 @@
 from typing import Annotated, Any, Literal
 
+from django.db import transaction
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict
 
@@ -149,8 +150,9 @@ class CloseTable(Endpoint):
 
         A walk-up leaves with chips. At an unrecorded table, everyone must have been unseated.
         """
-        closed = lifecycle.close_table(actor=actor, table=table, **fields(body))
-        stranded = [slip.id for slip in slips_on_the_way(table)]
+        with transaction.atomic(savepoint=False):  # so that its reply is read before the commit
+            closed = lifecycle.close_table(actor=actor, table=table, **fields(body))
+            stranded = [slip.id for slip in slips_on_the_way(table)]
         return ClosedTable(**asdict(closed), slips_on_the_way=stranded)
 
 

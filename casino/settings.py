@@ -36,6 +36,9 @@ TIME_ZONE = env.time_zone("CASINO_TIME_ZONE")
 USE_TZ = True
 USE_I18N = False
 
+# Monitors ask each service for these at its own address, past any proxy.
+DIRECT_PATHS = ("/healthz", "/readyz", "/api/v1/metrics")
+
 _site = env.site("CASINO_URL")
 ALLOWED_HOSTS = [
     *(".localhost", "127.0.0.1", "[::1]"),
@@ -48,7 +51,7 @@ if _site.scheme == "https":  # a proxy ends TLS, and says so
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_SSL_HOST = _site.netloc
-    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+    SECURE_REDIRECT_EXEMPT = [f"^{path[1:]}$" for path in DIRECT_PATHS]
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
@@ -185,6 +188,8 @@ SPECTACULAR_SETTINGS = {
 }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+if REDIS_URL.lower().startswith("rediss:"):  # Celery would take any certificate
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required", "ssl_check_hostname": True}
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {
         # Floors that share a Redis must not take each other's jobs.

@@ -1,36 +1,42 @@
-"""What each web process counts. With PROMETHEUS_MULTIPROC_DIR set, they are added together."""
+"""What the web processes of one service count, added together."""
 
-from functools import cache
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import accumulate
+from math import inf
 
 import msgspec
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
-from prometheus_client import CollectorRegistry, Counter, Histogram
+from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
 
-REGISTRY = CollectorRegistry()
+from casino.operations.codes import FAILURE_CODES, REFUSAL_CODES
+from casino.operations.tally import Tally
 
-COMMANDS = Counter(
-    "casino_commands", "Commands that were carried out.", ["method", "route"], registry=REGISTRY
-)
-COMMAND_SECONDS = Histogram(
-    "casino_command_seconds",
-    "How long they took.",
-    buckets=(0.005, 0.01, 0.025, 0.1, 0.25, 1, 5),
-    registry=REGISTRY,
-)
-REFUSALS = Counter("casino_refusals", "Replies with a 4xx.", ["code"], registry=REGISTRY)
-FAILURES = Counter("casino_failures", "Replies with a 5xx.", ["code"], registry=REGISTRY)
+BUCKETS = (0.005, 0.01, 0.025, 0.1, 0.25, 1, 5, inf)  # seconds
+WITHIN = [f"within {bound}" for bound in BUCKETS]
 
-_commands = cache(COMMANDS.labels)
+# Each counter's meaning, its labels, and the series that are there from the start. Prometheus
+# sees no rise in a series that first appears at 1.
+COUNTERS = {
+    "commands": ("Commands that were carried out.", ["method", "route"], []),
+    "refusals": ("Replies with a 4xx.", ["code"], REFUSAL_CODES),
+    "failures": ("Replies with a 5xx.", ["code"], FAILURE_CODES),
+}
+
+_tally = Tally()  # a name in it is a counter's, and then its labels
 
 
 def count_command(method: str, route: str, seconds: float) -> None:
-    _commands(method, route).inc()
-    COMMAND_SECONDS.observe(seconds)
+    bucket = WITHIN[bisect_left(BUCKETS, seconds)]
+    _tally.add((f"commands {method} {route}", 1), (bucket, 1), ("seconds", seconds))
 
 
 def count_problem(response: HttpResponseBase) -> None:
-    (REFUSALS if response.status_code < 500 else FAILURES).labels(code_of(response)).inc()
+    counter = "refusals" if response.status_code < 500 else "failures"
+    _tally.add((f"{counter} {code_of(response)}", 1))
 
 
 def code_of(response: HttpResponseBase) -> str:
@@ -38,3 +44,21 @@ def code_of(response: HttpResponseBase) -> str:
     if isinstance(response, HttpResponse) and "problem+json" in response.get("Content-Type", ""):
         return str(msgspec.json.decode(response.content)["code"])
     return str(response.status_code)
+
+
+class Counters(Collector):
+    def collect(self) -> Iterator[Metric]:
+        totals = _tally.totals()
+        for counter, (meaning, labels, known) in COUNTERS.items():
+            family = CounterMetricFamily(f"casino_{counter}", meaning, labels=labels)
+            counted = {name for name in totals if name.startswith(f"{counter} ")}
+            for name in sorted(counted | {f"{counter} {code}" for code in known}):
+                family.add_metric(name.split(" ", len(labels))[1:], totals.get(name, 0))
+            yield family
+        within = accumulate(totals.get(name, 0) for name in WITHIN)
+        yield HistogramMetricFamily(
+            "casino_command_seconds",
+            "How long the commands took.",
+            buckets=list(zip(map(floatToGoString, BUCKETS), within, strict=True)),
+            sum_value=totals.get("seconds", 0),
+        )

@@ -13,7 +13,6 @@ from casino.runtime.connections import require_room
 from casino.runtime.jobs.models import Heartbeat
 from ledger.database import execute, fetch, is_postgresql
 
-PROBES = ("/healthz", "/readyz")
 JOBS_LATE_AFTER = timedelta(minutes=1)
 ROOM_KIB = 256  # that the disk must have free: more than a command writes
 BUSY_SECONDS = 0.1

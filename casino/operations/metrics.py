@@ -1,19 +1,17 @@
 """Prometheus metrics: what the web processes have counted, and how the floor stands."""
 
-import os
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from django.db.models import Max, Min
 from django.utils import timezone
-from prometheus_client import CollectorRegistry, generate_latest
+from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily
-from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from casino.floor.staff.access import SYSTEM, Actor, Right
 from casino.floor.tables.models import Table
-from casino.operations import counters
+from casino.operations.counters import Counters
 from casino.oversight.audit.continuous import audit_status
 from casino.oversight.checkpoints.models import SignedCheckpoint
 from casino.runtime.jobs.models import Heartbeat
@@ -21,11 +19,7 @@ from casino.runtime.jobs.models import Heartbeat
 
 def read_metrics(*, actor: Actor) -> bytes:
     actor.require(Right.SEE_METRICS)
-    counted = counters.REGISTRY
-    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
-        counted = CollectorRegistry()
-        MultiProcessCollector(counted)  # type: ignore[no-untyped-call]
-    return generate_latest(counted) + generate_latest(FloorGauges())
+    return generate_latest(Counters()) + generate_latest(FloorGauges())
 
 
 class FloorGauges(Collector):

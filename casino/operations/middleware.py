@@ -7,12 +7,12 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.core.handlers.exception import convert_exception_to_response
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
 from casino.operations.counters import code_of, count_command, count_problem
-from casino.operations.health import PROBES
 from casino.runtime.connections import drop_if_stale
 from casino.runtime.logs import request_id
 
@@ -37,23 +37,29 @@ class RequestMiddleware:
         request_id.set(id)
         response: HttpResponseBase = self.answer(request)
         response["X-Request-Id"] = id
-        seconds = time.perf_counter() - began
-        if response.status_code >= 400:
-            count_problem(response)
-        elif request.method in COMMAND_METHODS and request.resolver_match:
-            count_command(request.method, request.resolver_match.route, seconds)
-        if log.isEnabledFor(logging.INFO):
-            log.info("%s %s %.0f ms", _describe(request), code_of(response), seconds * 1000)
+        try:
+            _note(request, response, time.perf_counter() - began)
+        except Exception:  # a command may have been committed, and its caller must hear so
+            log.exception("A request could not be counted or logged.")
         return response
 
     def _answer(self, request: HttpRequest) -> HttpResponseBase:
         host = request.META.get("HTTP_HOST")
-        if host not in self.good_hosts and request.path not in PROBES:
+        if host not in self.good_hosts and request.path not in settings.DIRECT_PATHS:
             request.get_host()
             if len(self.good_hosts) < HOSTS_KEPT:
                 self.good_hosts.add(host)
         drop_if_stale()
         return self.get_response(request)
+
+
+def _note(request: HttpRequest, response: HttpResponseBase, seconds: float) -> None:
+    if response.status_code >= 400:
+        count_problem(response)
+    elif request.method in COMMAND_METHODS and request.resolver_match:
+        count_command(request.method, request.resolver_match.route, seconds)
+    if log.isEnabledFor(logging.INFO):
+        log.info("%s %s %.0f ms", _describe(request), code_of(response), seconds * 1000)
 
 
 def _describe(request: HttpRequest) -> str:

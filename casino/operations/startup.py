@@ -38,7 +38,6 @@ def start(*, set_up: bool = False, despite_damage: bool = False) -> list[Finding
     from casino.floor.shifts.founding import open_floor
     from casino.operations.upgrading import upgrade
 
-    _check_database()
     if not (set_up or has_floor()):
         raise Refusal(
             "no_floor",
@@ -165,6 +164,7 @@ def has_floor() -> bool:
 @contextmanager
 def alone() -> Iterator[None]:
     """Processes that start together take turns, so that only one of them migrates."""
+    _check_database()
     if connection.vendor == "sqlite":
         with (settings.CASINO_HOME / "start.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal, cast
 
+from django.db import transaction
 from msgspec import UNSET, Struct, UnsetType
 
 from casino.core.refusals import Conflict, Forbidden, Invalid
@@ -73,12 +74,15 @@ def sign_reports(*, actor: Actor, shift: int, role: Signer | None = None) -> Shi
         )
     for name, hash in reports.files.items():
         checked_file(shift, name, hash)
-    with command(actor) as doing:
-        stream = doing.lock(REPORTS)
-        for earlier in sign_offs(shift):
-            if earlier.role == signs_as:
-                raise Conflict("already_signed", f"Shift {shift} has its {signs_as}'s signature.")
-            if earlier.member == actor.id:
-                raise Conflict("same_signer", "The second signature must be another person's.")
-        stream.append(ReportsSigned(shift, signs_as, actor.id, reports.hash))
-    return shift_reports(actor=actor, shift=shift)
+    with transaction.atomic(savepoint=False):  # so that its reply is read before the commit
+        with command(actor) as doing:
+            stream = doing.lock(REPORTS)
+            for earlier in sign_offs(shift):
+                if earlier.role == signs_as:
+                    raise Conflict(
+                        "already_signed", f"Shift {shift} has its {signs_as}'s signature."
+                    )
+                if earlier.member == actor.id:
+                    raise Conflict("same_signer", "The second signature must be another person's.")
+            stream.append(ReportsSigned(shift, signs_as, actor.id, reports.hash))
+        return shift_reports(actor=actor, shift=shift)

@@ -2,7 +2,7 @@
 
 import re
 from typing import Any
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
@@ -10,6 +10,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 ENCODED = "with any / ? # or @ in a password percent-encoded"
 SERVER = r"(?:\[[0-9A-Fa-f:.]+\]|[\w.%-]+)(?::[0-9]{1,5})?"  # a host, and perhaps its port
+
+_is_check = re.compile("required|optional|none|CERT_(REQUIRED|OPTIONAL|NONE)").fullmatch
 
 
 class Environment(environ.Env):  # type: ignore[misc]
@@ -61,6 +63,8 @@ class Environment(environ.Env):  # type: ignore[misc]
         url = _split(name, self.text(name), ("redis", "rediss"), right)
         if not (url.path.strip("/") or "0").isdecimal():
             raise _wrong(name, "like redis://HOST:6379/0, ending in the number of a database")
+        if not all(map(_is_check, parse_qs(url.query).get("ssl_cert_reqs", []))):
+            raise _wrong(name, "without ssl_cert_reqs, or have `required` or `none` for it")
         return self.text(name)
 
     def queues(self, name: str) -> dict[str, str]:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from ipaddress import ip_address
-from tempfile import TemporaryDirectory
 
 from casino.cli.commands import ALL_WELL
 
@@ -48,19 +47,16 @@ def run(args: Namespace) -> int:
             print(f"Serving on http://{host}:{args.port}", flush=True)
         return listening
 
-    with TemporaryDirectory(prefix="casino-metrics-") as counters:
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = counters
-        # Loaded before forking, so that a process which is started again needs no database.
-        for module in ("casino.wsgi", "casino.urls"):
-            import_module(module)
-        from casino.operations.web import run_web
-        from casino.operations.worker import run_worker
+    # Loaded before forking, so that the processes share their counters, and one that is started
+    # again needs no database.
+    for module in ("casino.wsgi", "casino.urls"):
+        import_module(module)
+    from casino.operations.web import run_web
+    from casino.operations.worker import run_worker
 
-        sizes = {"processes": args.processes, "threads": args.threads}
-        web = partial(run_web, address=address, port=args.port, **sizes)
-        supervise(
-            {"web server": web} | ({} if args.no_worker else {"worker": run_worker}), announce
-        )
+    sizes = {"processes": args.processes, "threads": args.threads}
+    web = partial(run_web, address=address, port=args.port, **sizes)
+    supervise({"web server": web} | ({} if args.no_worker else {"worker": run_worker}), announce)
     return ALL_WELL
 
 

@@ -32,12 +32,12 @@ def log_in(request: HttpRequest) -> HttpResponse:
     form = LogIn(request.POST if request.method == "POST" else None, auto_id="login-%s")
     in_dialog, wanted = "HX-Request" in request.headers, request.GET.get("next", "")
     if form.is_valid():
+        request.session.clear_expired()  # nothing else would
         try:
             auth.login(request, login := check_password(request, **form.cleaned_data))
         except Invalid as refusal:
             form.add_error(None, refusal.detail)
         else:
-            request.session.clear_expired()  # nothing else would
             if in_dialog:
                 return _resume(request, login)
             ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)

@@ -8,6 +8,7 @@ from django.conf import settings
 
 from casino.oversight.checkpoints.kept import log_folder, note_path
 from casino.oversight.checkpoints.signed_records import Tip, sign, verify
+from casino.runtime.connections import warn_away
 from ledger.durable import write_durably
 from ledger.events import canonical
 
@@ -17,8 +18,11 @@ def keep_copy(tip: Tip) -> None:
     folder = _folder(tip.origin)
     path = note_path(folder, tip.size)
     if tip.size and not path.exists():
-        write_durably(folder / "tip.json", canonical(sign(tip)), replace=True)
-        write_durably(path, tip.note)
+        try:
+            write_durably(folder / "tip.json", canonical(sign(tip)), replace=True)
+            write_durably(path, tip.note)
+        except OSError as error:  # the checkpoint is committed, and the next seal tries again
+            warn_away("CASINO_HOME", error, "cannot take the copy of a checkpoint")
 
 
 def copied_origins() -> list[str]:

@@ -1,5 +1,6 @@
 """Raising a dispute, and adding notes to it."""
 
+from django.db import transaction
 from msgspec.structs import asdict
 
 from casino.core.refusals import Conflict, NotFound
@@ -31,31 +32,33 @@ def raise_dispute(*, actor: Actor, round: int, seat: int, claim: str) -> RaisedD
     audit = audit_round(actor=actor, round=round)
     shift, dealer, player = _about(round, seat)
     actor.require_own(player, "seat")
-    with command(actor) as doing:
-        record_findings(audit.findings, doing)
-        disputes = doing.lock(DISPUTES)
-        waiting = Dispute.objects.filter(status="open", raised_by=actor.ref)
-        if actor.role is PLAYER and waiting.count() >= MOST_OPEN:
-            raise Conflict(
-                "too_many_disputes", f"You have {MOST_OPEN} disputes open. Ask a supervisor."
+    with transaction.atomic(savepoint=False):  # so that its reply is read before the commit
+        with command(actor) as doing:
+            record_findings(audit.findings, doing)
+            disputes = doing.lock(DISPUTES)
+            waiting = Dispute.objects.filter(status="open", raised_by=actor.ref)
+            if actor.role is PLAYER and waiting.count() >= MOST_OPEN:
+                raise Conflict(
+                    "too_many_disputes", f"You have {MOST_OPEN} disputes open. Ask a supervisor."
+                )
+            id = next_id(Dispute)
+            disputes.append(
+                DisputeRaised(
+                    dispute=id,
+                    table=table_of(round),
+                    round=round,
+                    round_shift=shift,
+                    dealer=dealer,
+                    seat=seat,
+                    player=player,
+                    claim=claim,
+                    verdict=audit.verdict,
+                )
             )
-        id = next_id(Dispute)
-        disputes.append(
-            DisputeRaised(
-                dispute=id,
-                table=table_of(round),
-                round=round,
-                round_shift=shift,
-                dealer=dealer,
-                seat=seat,
-                player=player,
-                claim=claim,
-                verdict=audit.verdict,
-            )
-        )
-    return RaisedDispute(**asdict(see_dispute(actor=actor, dispute=id)), audit=audit)
+        return RaisedDispute(**asdict(see_dispute(actor=actor, dispute=id)), audit=audit)
 
 
+@transaction.atomic(savepoint=False)  # so that its reply is read before the commit
 def add_note(*, actor: Actor, dispute: int, text: str, private: bool = True) -> DisputeView:
     """A note may follow the ruling too. The player sees it only if it is not private."""
     actor.require(Right.NOTE_DISPUTES)

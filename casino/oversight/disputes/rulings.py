@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from django.db import transaction
 from msgspec import Struct
 
 from casino.core.refusals import Conflict, Forbidden, Invalid, NeedsCountersign, Refusal
@@ -49,6 +50,7 @@ class HistoryLine(Struct):
     dispute: int | None = None
 
 
+@transaction.atomic(savepoint=False)  # so that its reply is read before the commit
 def rule_on_dispute(
     *,
     actor: Actor,
@@ -125,6 +127,7 @@ def why_not_rule(*, actor: Actor, dispute: int) -> Refusal | None:
     return None
 
 
+@transaction.atomic(savepoint=False)  # so that its reply is read before the commit
 def collect_debt(*, actor: Actor, dispute: int) -> DisputeView:
     """Take what the wallet could not cover at the ruling, as far as it now goes."""
     actor.require(Right.RULE_ON_DISPUTES)

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from urllib.parse import urlencode
 
 import msgspec
+from django.db import transaction
 from django.db.models import Max
 from msgspec.structs import asdict
 
@@ -85,6 +86,7 @@ def see_alert(*, actor: Actor, alert: int) -> AlertView:
     raise NotFound("alert", alert)
 
 
+@transaction.atomic(savepoint=False)  # so that its reply is read before the commit
 def close_alert(*, actor: Actor, alert: int, note: str) -> AlertView:
     actor.require(Right.CLOSE_ALERTS)
     with command(actor) as doing:

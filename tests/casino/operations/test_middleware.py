@@ -51,6 +51,17 @@ def test_a_fault_of_ours_is_a_problem_that_names_its_log_entry_and_no_value(floo
     assert "KH" not in log.text
 
 
+def test_a_log_that_fails_does_not_fail_a_command(floor, log):
+    player = floor.player(0)
+    requests = logging.getLogger("casino.requests")
+    requests.addFilter(failing := lambda record: record.exc_info or 1 / 0)
+    try:
+        assert floor.manager.post(f"/players/{player.id}/deposits", amount=5) == {"balance": 5}
+    finally:
+        requests.removeFilter(failing)
+    assert "could not be counted or logged" in log.text
+
+
 def test_only_probes_answer_to_a_strange_host(floor):
     reply = floor.manager.send("GET", "/me", Host="other.example")
     assert (reply.status, reply.json["code"]) == (400, "unknown_host")

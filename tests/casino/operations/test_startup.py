@@ -47,6 +47,13 @@ def test_an_unreachable_database_is_named_without_its_password():
     assert "hunter2" not in result.stderr
 
 
+def test_a_sqlite_that_is_too_old_is_refused_before_anything_is_made(tmp_path):
+    older = "import sqlite3; sqlite3.sqlite_version_info = (3, 34, 1); import casino.wsgi"
+    result = python("-c", older, CASINO_HOME=str(tmp_path), DATABASE_URL="")
+    assert_one_line(result, "SQLite", "3.35 or later")
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_floors_currency_cannot_be_changed_by_a_setting(floor):
     launch = "-c", "import casino.wsgi"
     assert_one_line(python(*launch, CASINO_CURRENCY="EUR"), "CASINO_CURRENCY", "USD")

@@ -56,6 +56,7 @@ def test_a_setting_is_read_and_a_blank_one_is_the_default(monkeypatch, reader, g
         ("site", "https://casino.example.com/pit"),
         ("broker", "amqp://guest:hunter2@queue"),
         ("broker", "redis://:hunter2@cache/jobs"),
+        ("broker", "rediss://:hunter2@cache/0?ssl_cert_reqs=no"),
         ("origins", "*"),
         ("origins", "a.example"),
         ("origins", "https://a.example/page"),

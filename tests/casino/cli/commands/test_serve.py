@@ -37,6 +37,8 @@ def test_a_server_outlives_its_parts_and_a_stop_signal_lets_a_request_finish(hom
     for part in children(server.pid):
         os.kill(part, signal.SIGKILL)
     eventually(lambda: not first & living().keys() and answers(floor.port))
+    floor.player(0)
+    assert metric(floor, "casino_commands_total") == 21
     a_job_runs(floor)
 
     family = descendants(server.pid)

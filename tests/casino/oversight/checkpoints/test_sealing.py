@@ -11,7 +11,9 @@ from casino.floor.staff.access import SYSTEM
 from casino.oversight.checkpoints import sealing
 from casino.oversight.checkpoints.copies import copies
 from casino.oversight.checkpoints.inspection import Inspection
+from casino.oversight.checkpoints.kept import log_folder
 from casino.oversight.checkpoints.keys import require_signing_key
+from casino.oversight.checkpoints.logs import current_log
 from casino.oversight.checkpoints.models import Entry, SignedCheckpoint, SigningKey
 from casino.oversight.checkpoints.proofs import latest_checkpoint, prove_inclusion
 from casino.oversight.checkpoints.sealing import replace_key, seal
@@ -162,3 +164,15 @@ def test_a_missing_key_is_replaced_only_on_request(table):
 
     replace_key(actor=SYSTEM)
     assert Inspection().streams() == heads()
+
+
+def test_a_copy_that_cannot_be_written_fails_nothing_and_is_written_later(floor, caplog):
+    origin = current_log().origin
+    in_the_way = log_folder(settings.CASINO_HOME / "checkpoints", origin) / "tip.json"
+    in_the_way.mkdir(parents=True)
+    replace_key(actor=SYSTEM)
+    assert "cannot take the copy of a checkpoint" in caplog.text
+    assert not list(copies(origin))
+    in_the_way.rmdir()
+    seal()
+    assert [size for size, _ in copies(origin)] == [SignedCheckpoint.objects.get().size]
