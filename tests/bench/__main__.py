@@ -11,7 +11,7 @@ import django
 from tests.bench.sizes import QUICK
 from tests.support.services import Postgres
 
-PARTS = ["ratios"] if QUICK else ["ratios", "floor", "engine"]
+PARTS = ["ratios", "floor_sizes"] if QUICK else ["ratios", "floor_sizes", "floor", "engine"]
 RESULTS = Path("var/bench.json")
 TARGETS = {
     "command_vs_bare": "must 0.55, goal 0.8",
@@ -19,6 +19,8 @@ TARGETS = {
     "audit_vs_eventsourcing": "must 1, goal 4",
     "history_slowdown": "at most 1.25, goal 1.05",
     "audit_memory_growth": "at most 1.2, goal 1.05",
+    "tables_1000_vs_100": "at most 1.5, goal 1.1",
+    "idle_1000_vs_10": "at most 1.5, goal 1.1",
     "push_ms_median": "at most 150",
     "sqlite_push_ms_median": "at most 150",
     "followed_push_ms_median": "at most 150",

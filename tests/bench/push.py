@@ -1,7 +1,6 @@
 """How soon events reach 1,000 subscribers, and what the server's commands pay for it."""
 
 import subprocess
-import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
@@ -12,6 +11,7 @@ import psycopg
 
 from tests.bench import load
 from tests.bench.floors import open_tables
+from tests.bench.processor import processor_time
 from tests.bench.sizes import size
 from tests.bench.subscribers import delays, subscribed
 from tests.support.databases import new_database
@@ -109,7 +109,3 @@ def processes(home):
             [urlsplit(url).path.strip("/")],
         )
         return [*descendants(home.processes[0].pid), *(pid for (pid,) in backends)]
-
-
-def processor_time(pid):
-    return time.clock_gettime(~pid << 3 | 2)  # Linux's clock_getcpuclockid, which Python lacks
