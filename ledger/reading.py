@@ -6,9 +6,10 @@ from functools import partial
 from typing import TypeVar
 
 from django.db import OperationalError, connection
+from django.db.models import Model
 
 from ledger.commands import HEAD
-from ledger.database import fetch
+from ledger.database import fetch, fetch_each
 from ledger.errors import Damaged, NoSuchStream
 from ledger.event_types import Data
 from ledger.events import MAX_INTEGER, Event, holds, parse_event, type_of
@@ -21,6 +22,10 @@ STRIDE = 250  # events read at a time, where only a few are likely to be needed
 D = TypeVar("D", bound=Data)
 
 Stored = tuple[int, str, str, str | None]  # seq, text, hash and encrypted, just as they lie
+_STRETCH = (
+    "SELECT seq, text, hash, encrypted FROM ledger_event "
+    "WHERE stream = %s AND seq > %s AND seq <= %s"
+)
 
 
 def read_stream(kind: StreamKind[S], number: int = 0) -> Stream[S]:
@@ -58,10 +63,14 @@ def read_stored(
     stream: str, after: int, through: int, limit: int = BATCH, *, newest_first: bool = False
 ) -> list[Stored]:
     return fetch(
-        "SELECT seq, text, hash, encrypted FROM ledger_event WHERE stream = %s AND seq > %s "
-        f"AND seq <= %s ORDER BY seq {'DESC' if newest_first else 'ASC'} LIMIT %s",
+        f"{_STRETCH} ORDER BY seq {'DESC' if newest_first else 'ASC'} LIMIT %s",
         [stream, after, through, limit],
     )
+
+
+def read_stretches(stretches: Sequence[tuple[str, int, int]]) -> list[list[Stored]]:
+    """Of each stream, the first `STRIDE` events after one seq and through another."""
+    return fetch_each(f"{_STRETCH} ORDER BY seq LIMIT {STRIDE}", stretches)
 
 
 def read_leniently(
@@ -119,13 +128,18 @@ def of_type(stored: list[Stored], shape: type[D]) -> Iterator[Event[D]]:
                     yield event
 
 
-def stream_ids() -> list[str]:
-    """Every stream that has events, whatever the heads say. Each costs one look in the index."""
-    ids: list[str] = []
-    names = StoredEvent.objects.order_by("stream").values_list("stream", flat=True)
-    while (found := (names.filter(stream__gt=ids[-1]) if ids else names).first()) is not None:
-        ids.append(found)
-    return ids
+def stream_ids(model: type[Model] = StoredEvent) -> list[str]:
+    """Every stream that has events, or rows of another model, whatever the heads say.
+
+    Each costs one look in the index.
+    """
+    least = f'SELECT MIN(stream) FROM "{model._meta.db_table}"'
+    found = fetch(
+        f"WITH RECURSIVE named (id) AS ({least} UNION ALL "
+        f"SELECT ({least} WHERE stream > named.id) FROM named WHERE id IS NOT NULL) "
+        "SELECT id FROM named WHERE id IS NOT NULL"
+    )
+    return [id for (id,) in found]
 
 
 def wallet_balance(wallet: int) -> int:

@@ -1,6 +1,5 @@
 """What `floor_sizes` does inside a floor: building it, and seeing how far its jobs have come."""
 
-import json
 import time
 from collections import namedtuple
 
@@ -18,13 +17,12 @@ from casino.floor.tables.seats import take_seat
 from casino.floor.tables.shoe_changes import prepare_next_shoe
 from casino.floor.tables.state import TABLE
 from casino.oversight.audit.continuous import (
-    LEAST_REST,
     LOG,
     WALLETS,
+    audit_again,
     audit_status,
-    audit_subject,
 )
-from casino.oversight.audit.models import Cursor
+from casino.oversight.audit.cursors import LEAST_REST, read_cursors
 from casino.oversight.checkpoints.logs import current_log, read_tip
 from casino.oversight.checkpoints.sealing import seal
 from casino.oversight.surveillance.continuous import has_new_play, score_new_play
@@ -52,9 +50,10 @@ def build(count, rounds):
 
 
 def stagger_audits(tables):
-    """As on a floor that has run for a while, an even share is due again in each second."""
-    for n, table in enumerate(tables):
-        audit_subject(TABLE.id(table.id), timezone.now() - LEAST_REST * n / len(tables))
+    """As on a floor that has run for a while, an even share is due again at each tick."""
+    for n in range(shares := min(len(tables), 30)):
+        share = [TABLE.id(table.id) for table in tables[n::shares]]
+        audit_again(share, timezone.now() - LEAST_REST * n / shares)
     execute("CHECKPOINT")
 
 
@@ -65,10 +64,9 @@ def audit_the_rest():
     So they are timed here, which also puts off the next of each for five minutes.
     """
     subjects, database = [WALLETS, LOG, *offices()], backend()
-    Cursor.objects.filter(subject__in=subjects).delete()
     before = time.process_time() + processor_time(database)
     for subject in subjects:
-        audit_subject(subject, timezone.now())
+        audit_again([subject], timezone.now())
     return (time.process_time() + processor_time(database) - before) / LEAST_REST.total_seconds()
 
 
@@ -84,10 +82,7 @@ def progress():
     """How far each stream has been written, sealed and audited."""
     moment, written = time.monotonic(), heads()
     sealed = {stream: seq for stream, (seq, _) in read_tip(current_log()).heads.items()}
-    audited = {
-        subject: json.loads(signed)["size"]
-        for subject, signed in Cursor.objects.values_list("subject", "signed")
-    }
+    audited = {subject: each.size for subject, each in read_cursors().items()}
     return Progress(moment, written, sealed, audited)
 
 

@@ -11,7 +11,7 @@ from itertools import count
 from statistics import quantiles
 
 from casino.floor.tables.state import TABLE
-from casino.oversight.audit.tasks import AUDITING_SECONDS
+from casino.oversight.audit.continuous import OLD_SECONDS
 from tests.bench import floor_inside, load
 from tests.bench.floors import new_floor
 from tests.bench.processor import family_time
@@ -25,7 +25,7 @@ COMMANDS_A_ROUND = 5
 ROUNDS_A_SHOE = 80
 HISTORY = 1_000  # rounds that a floor in play starts with
 ROUNDS = size(4_000, 1_000)  # that it then plays
-IDLE_SECONDS = size(12, 3) * AUDITING_SECONDS
+IDLE_SECONDS = size(4, 1) * OLD_SECONDS  # the longest period of a job that reads tables
 LOOK_SECONDS = 1  # between looks at how far the jobs have come
 
 
@@ -144,7 +144,7 @@ def spent(floor):
 
 def idle(floor):
     """Processor seconds in each second."""
-    time.sleep(AUDITING_SECONDS)  # so that every job has had its first turn
+    time.sleep(OLD_SECONDS)  # so that every job has had its first turn
     before = spent(floor)
     time.sleep(IDLE_SECONDS)
     return (spent(floor) - before) / IDLE_SECONDS

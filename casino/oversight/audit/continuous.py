@@ -1,8 +1,13 @@
-"""The audit that runs by itself: new events within seconds, and everything again and again."""
+"""The audit that runs by itself: new events within seconds, and everything again and again.
+
+Those are two jobs, so that a long history never keeps new events waiting. Each task takes a group
+of subjects, which share one reading of the log, of their heads and of their cursors.
+"""
 
 import logging
-from collections.abc import Iterable
-from contextlib import suppress
+import math
+import time
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 
 from msgspec import Struct
@@ -10,43 +15,37 @@ from msgspec import Struct
 from casino.floor.staff.access import Actor, Right
 from casino.floor.tables.record import table_of_stream
 from casino.floor.tables.state import TABLE
+from casino.oversight.audit.cursors import (
+    Reached,
+    hash_of,
+    read_cursors,
+    reckoned_heads,
+    write_cursors,
+)
 from casino.oversight.audit.findings import MALFORMED, Findings, Verdict
 from casino.oversight.audit.full import known_streams
-from casino.oversight.audit.models import Cursor, RecordedFinding
+from casino.oversight.audit.models import RecordedFinding
 from casino.oversight.audit.recording import record_findings
 from casino.oversight.audit.row_check import check_for_strays
 from casino.oversight.audit.seals import check_log
-from casino.oversight.audit.stream_check import StoredHead, StreamAudit, extent_of
+from casino.oversight.audit.stream_check import Extent, StoredHead, StreamAudit, extents_of
 from casino.oversight.audit.wallets import check_wallets
 from casino.oversight.checkpoints.inspection import Inspection
-from casino.oversight.checkpoints.signed_records import SignedRecord, sign, verify
+from casino.runtime.connections import AWAY
 from ledger.commands import HEAD
-from ledger.database import fetch, snapshot
-from ledger.errors import Damaged
-from ledger.events import canonical, link
-from ledger.models import Head
-from ledger.streams import KINDS
+from ledger.database import fetch_among, snapshot
+from ledger.reading import BATCH
+from ledger.streams import offices
 
 # Subjects that are no stream.
 WALLETS, LOG = "(wallets)", "(log)"
 
-# Before a subject is audited from its start again. The longer it is, the more that costs.
-REST_AN_EVENT = timedelta(milliseconds=20)
-LEAST_REST, MOST_REST = timedelta(minutes=5), timedelta(days=1)
+NEW_SECONDS, OLD_SECONDS = 10, 30  # between the ticks of each job
+TABLES_A_GROUP = 250  # group 0 has all that is no table
+
+Audited = tuple[Reached, StoredHead | None]
 
 logger = logging.getLogger("casino.audit.watching")
-
-
-class Reached(SignedRecord, frozen=True):
-    use = "audit cursor"
-
-    subject: str
-    began_at: datetime  # when it was last audited from the start
-    at: datetime
-    clean: bool  # since then
-    size: int = 0  # in events
-    seen: str = ""  # a hash of the stored head
-    head: StoredHead | None = None  # as the audit reckoned it
 
 
 class AuditStatus(Struct):
@@ -59,50 +58,58 @@ class AuditStatus(Struct):
     findings: int
 
 
-def subjects_due(now: datetime) -> list[str]:
-    cursors = _cursors()
-    heads = {id: _seen(head) for id, *head in fetch(f"SELECT stream, {HEAD} FROM ledger_head")}
-    tables = sorted({id for id in (*heads, *cursors) if table_of_stream(id)})
+def with_new_events(group: int | None = None) -> list[str]:
+    """The streams that have moved, or whose head has changed, in one group or in all."""
+    among = _members(group)
+    cursors = read_cursors(among)
+    rows = fetch_among(f"SELECT stream, {HEAD} FROM ledger_head", "stream", among)
+    heads = {row[0]: row[1:] for row in rows}
+    return _in_order(
+        stream
+        for stream in heads.keys() | cursors.keys()
+        if (
+            cursors[stream].seen != hash_of(heads.get(stream))
+            if stream in cursors
+            else _is_short(heads[stream][0])
+        )
+    )
+
+
+def to_audit_again(now: datetime, group: int | None = None) -> list[str]:
+    """The subjects that cannot wait for the next tick, the most overdue first."""
+    among, tick = _members(group), timedelta(seconds=OLD_SECONDS)
+    left = {subject: each.rest_left(now) for subject, each in read_cursors(among).items()}
+    due = [subject for subject, rest in left.items() if rest < tick]
+    seqs = _last_seqs(among)
+    unseen = {*seqs, *([] if group else _not_tables())}.difference(left)
     return [
-        subject
-        for subject in (*_other_subjects(), *tables)
-        if (reached := cursors.get(subject)) is None
-        or _is_stale(reached, now)
-        or reached.seen != heads.get(subject, "")
+        *_in_order(each for each in unseen if not _is_short(seqs.get(each))),
+        *sorted(due, key=left.__getitem__),
     ]
 
 
-def audit_subject(subject: str, now: datetime) -> None:
-    """Safe to run twice, or twice at once."""
-    findings, log = Findings(), Inspection()
-    if subject == WALLETS:
-        check_wallets(findings)
-        streams = known_streams(log, findings)
-        check_for_strays(streams, findings)
-        # A table that has lost its head, and was never audited, would never be due.
-        for lost in set(streams).difference(Head.objects.values_list("stream", flat=True)):
-            audit_subject(lost, now)
-        reached = Reached(subject, now, now, findings.verdict == "clean")
-    elif subject == LOG:
-        check_log(log, findings)
-        size = sum(log.streams().values())
-        reached = Reached(subject, now, now, findings.verdict == "clean", size)
-    else:
-        reached = _audit_stream(subject, now, findings, log)
-    for each in findings:
-        logger.error("The audit found: %s", each.detail)
-    record_findings(findings)
-    cursor = Cursor(subject, canonical(sign(reached)))
-    Cursor.objects.bulk_create(
-        [cursor], update_conflicts=True, unique_fields=["subject"], update_fields=["signed"]
-    )
+def groups_of(subjects: Iterable[str]) -> list[int]:
+    return sorted({math.ceil((table_of_stream(each) or 0) / TABLES_A_GROUP) for each in subjects})
+
+
+def audit_new(streams: Sequence[str], now: datetime) -> None:
+    """Each from where its last audit stopped. Safe to run twice, or twice at once."""
+    before = read_cursors(streams)  # first, so that no stream is behind its cursor
+    audited = _audit(streams, now, before)
+    # One that was audited from its start meanwhile keeps that audit's cursor.
+    after = read_cursors(streams)
+    write_cursors(each for id, each in audited.items() if after.get(id) == before.get(id))
+
+
+def audit_again(subjects: Sequence[str], now: datetime) -> None:
+    """Each from its start. It begins none after a tick's time, so that other groups have a turn."""
+    write_cursors(_audit(subjects, now, {}, until=time.monotonic() + OLD_SECONDS).values())
 
 
 def audit_status(*, actor: Actor) -> AuditStatus:
     actor.require(Right.SEE_FINDINGS)
-    cursors = _cursors()
-    heads = dict(Head.objects.values_list("stream", "seq"))
-    audited = {id: each.head[0] for id, each in cursors.items() if each.head}
+    cursors, heads = read_cursors(), _last_seqs(None)
+    audited = {id: each.size for id, each in cursors.items() if each.reckoned}
     clean = all(each.clean for each in cursors.values())
     whole = cursors.keys() >= {*heads, WALLETS, LOG}
     return AuditStatus(
@@ -114,22 +121,57 @@ def audit_status(*, actor: Actor) -> AuditStatus:
     )
 
 
-def number_of(subject: str) -> int:
-    """A task takes a number. A table has its own, and the other subjects count down from 0."""
-    return table_of_stream(subject) or -_other_subjects().index(subject)
-
-
-def subject_of(number: int) -> str:
-    return TABLE.id(number) if number > 0 else _other_subjects()[-number]
-
-
-def _audit_stream(stream: str, now: datetime, findings: Findings, log: Inspection) -> Reached:
-    before = _cursors(stream).get(stream)  # first, so that the stream is never behind it
+def _audit(
+    subjects: Sequence[str], now: datetime, cursors: dict[str, Reached], until: float = math.inf
+) -> dict[str, Audited]:
+    if not subjects:
+        return {}
+    heads, log = reckoned_heads(cursors.values()), Inspection()
     with snapshot():
-        extent = extent_of(stream)
-    if before and (_is_stale(before, now) or not before.head or before.head[0] > extent.last):
-        before = None
-    audit = StreamAudit(extent, findings, log, resume=before.head if before else None)
+        extents = {each.stream: each for each in extents_of(subjects)}
+    audited = {}
+    for subject in subjects:
+        findings = Findings()
+        try:
+            if subject in (WALLETS, LOG):
+                reached = _audit_across_streams(subject, now, findings, log), None
+            else:
+                resume = (cursors[subject], heads[subject]) if subject in heads else None
+                reached = _audit_stream(extents[subject], resume, now, findings, log)
+            _record(findings)
+            audited[subject] = reached
+        except AWAY:
+            raise
+        except Exception:
+            logger.exception("%s could not be audited, and will be tried again.", subject)
+        if time.monotonic() > until:
+            break
+    return audited
+
+
+def _audit_across_streams(
+    subject: str, now: datetime, findings: Findings, log: Inspection
+) -> Reached:
+    if subject == LOG:
+        check_log(log, findings)
+        return Reached(subject, now, now, findings.verdict == "clean", sum(log.streams().values()))
+    check_wallets(findings)
+    streams = set(known_streams(log, findings))
+    check_for_strays(streams, findings)
+    # A table that has lost its head, and was never audited, would never be due.
+    audit_again(sorted(streams.difference(_last_seqs(None))), now)
+    return Reached(subject, now, now, findings.verdict == "clean")
+
+
+def _audit_stream(
+    extent: Extent,
+    resume: tuple[Reached, StoredHead] | None,
+    now: datetime,
+    findings: Findings,
+    log: Inspection,
+) -> Audited:
+    before, head = resume if resume and resume[1][0] <= extent.last else (None, None)
+    audit = StreamAudit(extent, findings, log, resume=head)
     for _ in audit.run():
         pass
     try:
@@ -138,29 +180,39 @@ def _audit_stream(stream: str, now: datetime, findings: Findings, log: Inspectio
     except MALFORMED:
         head = None  # damage has left nothing to go on from
     clean = findings.verdict == "clean" and (before is None or before.clean)
-    seen = _seen(extent.head) if extent.head else ""
-    return Reached(stream, before.began_at if before else now, now, clean, extent.last, seen, head)
+    began_at, hashes = before.began_at if before else now, (hash_of(extent.head), hash_of(head))
+    return Reached(extent.stream, began_at, now, clean, extent.last, *hashes), head
 
 
-def _other_subjects() -> list[str]:
-    return [WALLETS, LOG, *sorted(name for name, kind in KINDS.items() if not kind.numbered)]
+def _record(findings: Findings) -> None:
+    if findings.verdict != "clean":
+        for each in findings:
+            logger.error("The audit found: %s", each.detail)
+        record_findings(findings)
 
 
-def _is_stale(reached: Reached, now: datetime) -> bool:
-    rest = min(max(LEAST_REST, REST_AN_EVENT * reached.size), MOST_REST)
-    return abs(now - reached.began_at) >= rest  # it is in the future if the clock was put back
+def _members(group: int | None) -> list[str] | None:
+    if not group:
+        return None if group is None else _not_tables()
+    last = group * TABLES_A_GROUP
+    return [TABLE.id(number) for number in range(last - TABLES_A_GROUP + 1, last + 1)]
 
 
-def _cursors(subject: str | None = None) -> dict[str, Reached]:
-    """Only those signed with the floor's key: a forged one could steer the audit past a fault."""
-    rows = Cursor.objects.filter(subject=subject) if subject else Cursor.objects.all()
-    sound = {}
-    for row in rows:
-        with suppress(Damaged):
-            reached = verify(Reached, row.signed, "a cursor")
-            sound[reached.subject] = reached
-    return sound
+def _not_tables() -> list[str]:
+    return [WALLETS, LOG, *offices()]
 
 
-def _seen(head: Iterable[object]) -> str:
-    return link("", repr(tuple(head)))
+def _in_order(subjects: Iterable[str]) -> list[str]:
+    """It leaves out a stream that the floor does not have, which `known_streams` reports."""
+    found = set(subjects)
+    tables = sorted(filter(None, map(table_of_stream, found)))
+    return [*(each for each in _not_tables() if each in found), *map(TABLE.id, tables)]
+
+
+def _last_seqs(streams: Collection[str] | None) -> dict[str, int]:
+    return dict(fetch_among("SELECT stream, seq FROM ledger_head", "stream", streams))
+
+
+def _is_short(seq: object) -> bool:
+    """A stream that was never audited is all new, unless it would keep the others waiting."""
+    return isinstance(seq, int) and seq <= BATCH

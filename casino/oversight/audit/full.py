@@ -13,7 +13,7 @@ from casino.floor.tables.state import TABLE
 from casino.oversight.audit.findings import Finding, FindingKind, Findings, Verdict, finding
 from casino.oversight.audit.row_check import check_for_strays
 from casino.oversight.audit.seals import check_log
-from casino.oversight.audit.stream_check import StreamAudit, extent_of
+from casino.oversight.audit.stream_check import StreamAudit, extents_of
 from casino.oversight.audit.wallets import check_wallets
 from casino.oversight.checkpoints.inspection import Inspection
 from ledger.database import snapshot
@@ -66,7 +66,7 @@ def audit_floor(
         streams = known_streams(log, findings if table is None else Findings())
         if table is not None and TABLE.id(table) not in streams:
             raise NotFound("table", table)
-        extents = [extent_of(id) for id in (streams if table is None else [TABLE.id(table)])]
+        extents = extents_of(streams if table is None else [TABLE.id(table)])
     total, done, events, rounds = sum(extent.last for extent in extents), 0, 0, 0
     for extent in extents:
         audit = StreamAudit(extent, findings, log, wanted=shifts.__contains__)

@@ -31,3 +31,4 @@ class Cursor(models.Model):
 
     subject = models.TextField(primary_key=True)
     signed = models.TextField()  # a `Reached`
+    head = models.TextField(default="")  # as the audit reckoned it, in JSON

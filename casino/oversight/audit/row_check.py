@@ -6,7 +6,7 @@ compared when that one comes.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from datetime import UTC
 from functools import cache
 from operator import itemgetter
@@ -28,6 +28,7 @@ from casino.oversight.audit.findings import (
 from ledger.database import fetch
 from ledger.events import MAX_INTEGER
 from ledger.models import Head, Projection
+from ledger.reading import stream_ids
 from ledger.rows import P, Rows, columns, projections, values_getter
 
 MOST_HELD = 10_000  # rows that are wrong in the database, kept in case an event changes them again
@@ -175,7 +176,7 @@ class AuditedRows(Rows):
 def check_for_strays(streams: Collection[str], findings: Findings) -> None:
     """Rows that name a stream which the floor does not have."""
     for layout in layouts():
-        for stream in _streams_named(layout.model):
+        for stream in stream_ids(layout.model):
             if stream not in streams and not Head.objects.filter(stream=stream).exists():
                 rows = layout.model._default_manager.filter(stream=stream).order_by("seq")
                 findings.extend(_stray(layout, row) for row in rows.values()[:MOST_STRAYS])
@@ -192,15 +193,6 @@ def _last_rows(stream: str) -> dict[Layout, object]:
 def _none_after(last: object, seq: int) -> bool:
     """SQLite lets an administrator put anything at all in a column."""
     return last is None or (isinstance(last, int) and last <= seq)
-
-
-def _streams_named(model: type[Projection]) -> Iterator[str]:
-    """Each costs one look in the index."""
-    least = f'SELECT MIN(stream) FROM "{model._meta.db_table}"'
-    [(stream,)] = fetch(least)
-    while stream is not None:
-        yield stream
-        [(stream,)] = fetch(f"{least} WHERE stream > %s", [stream])
 
 
 def _stray(layout: Layout, row: Mapping[str, Any]) -> Finding:

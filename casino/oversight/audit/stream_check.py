@@ -1,6 +1,6 @@
 """One stream, folded again from its events and held to everything that is stored about it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -27,7 +27,7 @@ from casino.oversight.audit.tables import TableCheck
 from casino.oversight.checkpoints.inspection import Inspection
 from games.errors import RuleError
 from ledger.commands import HEAD
-from ledger.database import fetch
+from ledger.database import fetch_each
 from ledger.errors import Damaged, Overdrawn
 from ledger.events import MAX_INTEGER, Event
 from ledger.streams import Stream, kind_of
@@ -45,13 +45,17 @@ class Extent(Struct, frozen=True):
     last: int
 
 
-def extent_of(stream: str) -> Extent:
+def extents_of(streams: Sequence[str]) -> list[Extent]:
     """Call it within a snapshot."""
-    heads = fetch(f"SELECT {HEAD} FROM ledger_head WHERE stream = %s", [stream])
-    [(last,)] = fetch(
-        "SELECT MAX(seq) FROM ledger_event WHERE stream = %s AND seq <= %s", [stream, MAX_INTEGER]
+    heads = fetch_each(f"SELECT {HEAD} FROM ledger_head WHERE stream = %s", [[s] for s in streams])
+    lasts = fetch_each(
+        "SELECT MAX(seq) FROM ledger_event WHERE stream = %s AND seq <= %s",
+        [(stream, MAX_INTEGER) for stream in streams],
     )
-    return Extent(stream, heads[0] if heads else None, int(last or 0))
+    return [
+        Extent(stream, head[0] if head else None, int(last or 0))
+        for stream, head, [(last,)] in zip(streams, heads, lasts, strict=True)
+    ]
 
 
 class StreamAudit:

@@ -1,11 +1,23 @@
 from django.utils import timezone
 
-from casino.oversight.audit.continuous import audit_subject, number_of, subject_of, subjects_due
+from casino.oversight.audit.continuous import (
+    NEW_SECONDS,
+    OLD_SECONDS,
+    audit_again,
+    audit_new,
+    groups_of,
+    to_audit_again,
+    with_new_events,
+)
 from casino.runtime.jobs.schedule import job
 
-AUDITING_SECONDS = 10
+
+@job(due=lambda: groups_of(with_new_events()), every=NEW_SECONDS)
+def audit_new_events(group: int) -> None:
+    audit_new(with_new_events(group), timezone.now())
 
 
-@job(due=lambda: map(number_of, subjects_due(timezone.now())), every=AUDITING_SECONDS)
-def audit_new_events(number: int) -> None:
-    audit_subject(subject_of(number), timezone.now())
+@job(due=lambda: groups_of(to_audit_again(timezone.now())), every=OLD_SECONDS)
+def audit_old_events(group: int) -> None:
+    now = timezone.now()
+    audit_again(to_audit_again(now, group), now)

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from django.conf import settings
 
 from casino.oversight.checkpoints.kept import log_folder, note_path
-from casino.oversight.checkpoints.signed_records import Tip, sign, verify
+from casino.oversight.checkpoints.signed_records import Tip, sign, verify_tip
 from casino.runtime.connections import warn_away
 from ledger.durable import write_durably
 from ledger.events import canonical
@@ -42,7 +42,7 @@ def copied_size(origin: str) -> int:
 
 def copied_tip(origin: str) -> Tip:
     path = _folder(origin) / "tip.json"
-    return verify(Tip, path.read_bytes(), str(path)) if path.exists() else Tip(origin)
+    return verify_tip(path.read_bytes(), str(path)) if path.exists() else Tip(origin)
 
 
 def _root() -> Path:

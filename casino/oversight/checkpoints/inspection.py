@@ -9,18 +9,16 @@ It sees only what was sealed when it was made, so heads that are read later are 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeVar
-
-from django.db.models import Q
 
 from casino.oversight.checkpoints.comparing import Held, Problem, compare
 from casino.oversight.checkpoints.copies import copied_origins, copied_size, copied_tip, copies
 from casino.oversight.checkpoints.keys import public_key
 from casino.oversight.checkpoints.logs import read_tip, start_of, stored_size
-from casino.oversight.checkpoints.models import Entry, Log, SigningKey
+from casino.oversight.checkpoints.models import Log, SigningKey
 from casino.oversight.checkpoints.signed_records import Heads, Loss
-from ledger.database import snapshot
+from ledger.database import fetch, snapshot
 from ledger.errors import Damaged
 from ledger.events import MAX_INTEGER
 from ledger.notes import BadNote, Checkpoint
@@ -54,6 +52,10 @@ class Inspection:
         self._heads: list[Heads] = [
             tip.heads for tip in (*tips, *(t for t in copied_tips if t.origin not in self._ended))
         ]
+        self._furthest: dict[str, int] = {}
+        for heads in self._heads:
+            for stream, (seq, _) in heads.items():
+                self._furthest[stream] = max(self._furthest.get(stream, 0), seq)
 
     def problems(self) -> Iterator[Problem]:
         """Compare every entry with every checkpoint: in the database, on disk and supplied."""
@@ -75,13 +77,9 @@ class Inspection:
                     "no such log",
                 )
 
-    def streams(self) -> dict[str, int]:
+    def streams(self) -> Mapping[str, int]:
         """Each stream that was ever sealed, with the last seq sealed in it."""
-        furthest: dict[str, int] = {}
-        for heads in self._heads:
-            for stream, (seq, _) in heads.items():
-                furthest[stream] = max(furthest.get(stream, 0), seq)
-        return furthest
+        return self._furthest
 
     def sealed(
         self, stream: str, after: int = 0, through: int = MAX_INTEGER
@@ -92,16 +90,19 @@ class Inspection:
         database's log is gone.
         """
         heads = {each[stream] for each in self._heads if stream in each}
-        seen = Q(pk__in=[])
-        for log, size in self._sizes.items():
-            seen |= Q(log=log, index__lt=size)
-        entries = Entry.objects.filter(seen, stream=stream).order_by("seq")
         while after < through:
-            within = entries.filter(seq__gt=after, seq__lte=through)
-            batch = list(within.values_list("seq", "hash")[:BATCH])
-            last = batch[-1][0] if len(batch) == BATCH else through
+            rows = fetch(
+                'SELECT seq, hash, log, "index" FROM checkpoints_entry '
+                "WHERE stream = %s AND seq > %s AND seq <= %s ORDER BY seq LIMIT %s",
+                [stream, after, through, BATCH],
+            )
+            batch = [(seq, hash) for seq, hash, log, index in rows if self._saw(log, index)]
+            last = rows[-1][0] if len(rows) == BATCH else through
             yield from sorted({*batch, *(head for head in heads if after < head[0] <= last)})
             after = last
+
+    def _saw(self, log: int, index: object) -> bool:
+        return isinstance(index, int) and index < self._sizes.get(log, 0)
 
     def _take(self, note: str) -> None:
         try:

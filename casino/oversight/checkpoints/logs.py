@@ -9,7 +9,7 @@ from casino.oversight.checkpoints.copies import copied_size
 from casino.oversight.checkpoints.events import LogStarted
 from casino.oversight.checkpoints.keys import add_key
 from casino.oversight.checkpoints.models import Entry, Log, SignedCheckpoint, SigningKey, StoredTip
-from casino.oversight.checkpoints.signed_records import LogStart, Tip, sign, verify
+from casino.oversight.checkpoints.signed_records import LogStart, Tip, sign, verify, verify_tip
 from ledger.commands import Writer, command
 from ledger.errors import Damaged
 from ledger.events import MAX_INTEGER, canonical, holds
@@ -51,7 +51,7 @@ def read_tip(log: LogStart) -> Tip:
     row = StoredTip.objects.filter(log=log.number).first()
     if row is None:
         raise Damaged(f"log {log.origin} has lost its tip")
-    tip = verify(Tip, row.signed, f"the tip of log {log.origin}")
+    tip = verify_tip(row.signed, f"the tip of log {log.origin}")
     if (tip.origin, tip.size) != (log.origin, row.size):
         raise Damaged(f"the tip of log {log.origin} is not its own")
     return tip

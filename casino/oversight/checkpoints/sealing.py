@@ -6,7 +6,7 @@ All the reading and hashing is done with no lock. Only the last short write is a
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from django.db import transaction
 from django.utils import timezone
@@ -21,15 +21,16 @@ from casino.oversight.checkpoints.models import SignedCheckpoint, StoredTip
 from casino.oversight.checkpoints.signed_records import Heads, LogStart, Tip, sign
 from casino.runtime.connections import AWAY
 from ledger.commands import command
-from ledger.database import insert
+from ledger.database import fetch, insert
 from ledger.errors import Damaged
 from ledger.events import GENESIS, canonical, link, type_of
 from ledger.merkle import Frontier
 from ledger.models import Head
 from ledger.notes import Checkpoint, PublicKey, entry_hash
-from ledger.reading import read_stored, stored_batches
+from ledger.reading import STRIDE, Stored, read_stretches, stored_batches
 
 ENTRIES_A_CHECKPOINT = 2_000  # on SQLite, play waits while they are written
+STREAMS_AT_ONCE = 100
 ENDS_A_ROUND = (RoundSettled.type, RoundVoided.type)
 
 Sealed = tuple[str, int, str]  # an event's stream, seq and hash
@@ -41,7 +42,7 @@ def seal() -> dict[str, str]:
     One damaged stream does not leave the others unsealed. A damaged log raises `Damaged`.
     """
     log = current_log()
-    goals = dict(Head.objects.filter(seq__gt=0).values_list("stream", "seq"))
+    goals = dict(fetch("SELECT stream, seq FROM ledger_head WHERE seq > 0"))
     refused: dict[str, str] = {}
     while True:
         tip = _trusted_tip(log)
@@ -76,20 +77,30 @@ def _unsealed(sealed: Heads, goals: dict[str, int], refused: dict[str, str]) -> 
     for stream in sorted(sealed.keys() - goals.keys()):
         if not Head.objects.filter(stream=stream).exists():
             refused[stream] = f"{stream} was sealed, and is gone"
-    for stream, goal in sorted(goals.items()):
-        seq, hash = sealed.get(stream, (0, GENESIS))
-        if goal != seq and stream not in refused:
+    moved = [
+        (stream, *last, goal)
+        for stream, goal in sorted(goals.items())
+        if (last := sealed.get(stream, (0, GENESIS)))[0] != goal and stream not in refused
+    ]
+    for first in range(0, len(moved), STREAMS_AT_ONCE):
+        some = moved[first : first + STREAMS_AT_ONCE]
+        stretches = [(id, max(seq - 1, 0), max(seq, goal)) for id, seq, _, goal in some]
+        for (stream, seq, hash, goal), start in zip(some, read_stretches(stretches), strict=True):
             try:
-                yield from _follow(stream, seq, hash, goal)
+                yield from _follow(stream, seq, hash, goal, start)
             except Damaged as error:
                 refused[stream] = str(error)
 
 
-def _follow(stream: str, seq: int, hash: str, goal: int) -> Iterator[Sealed]:
-    """Only what is chained to the event that was sealed last is ever signed."""
-    if seq and [stored[2] for stored in read_stored(stream, seq - 1, seq)] != [hash]:
+def _follow(stream: str, seq: int, hash: str, goal: int, start: list[Stored]) -> Iterator[Sealed]:
+    """Only what is chained to the event that was sealed last is ever signed.
+
+    `start` has that event, and the first few after it.
+    """
+    rest = stored_batches(stream, start[-1][0], goal) if len(start) == STRIDE else ()
+    if seq and [(each[0], each[2]) for each in start[:1]] != [(seq, hash)]:
         raise Damaged(f"{stream} no longer holds event {seq} as it was sealed")
-    for batch in stored_batches(stream, seq, goal):
+    for batch in chain([start[1:] if seq else start], rest):
         for stored_seq, text, stored_hash, _ in batch:
             seq, hash = seq + 1, link(hash, text)
             if (stored_seq, stored_hash) != (seq, hash):

@@ -5,6 +5,7 @@ own, pass a cut off as a restore, or make the sealer forget what it had sealed.
 """
 
 import hmac
+from functools import lru_cache
 from typing import Any, ClassVar, TypeVar
 
 import msgspec
@@ -76,6 +77,12 @@ def verify(shape: type[R], text: str | bytes, what: str) -> R:
     except (msgspec.DecodeError, RecursionError, TypeError, UnicodeError):
         pass
     raise Damaged(f"{what} was not written by a holder of the floor's key")
+
+
+@lru_cache(4)
+def verify_tip(text: str | bytes, what: str) -> Tip:
+    """A tip holds every stream's head, and several jobs read it before it next changes."""
+    return verify(Tip, text, what)
 
 
 def _mac(shape: type[SignedRecord], data: dict[str, Any]) -> str:

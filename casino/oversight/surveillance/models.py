@@ -20,6 +20,7 @@ class Progress(models.Model):
     table = models.BigIntegerField(primary_key=True)
     round = models.BigIntegerField()
     adjustment = models.BigIntegerField()
+    seq = models.BigIntegerField(default=0)  # of its stream, when nothing was left to score
 
 
 class Memo(models.Model):

@@ -50,6 +50,10 @@ class Terms(Struct, frozen=True):
             can_be_counted=game.id == "blackjack",
         )
 
+    @property
+    def follows_shoe(self) -> bool:
+        return self.checks_cards or self.can_be_counted
+
     def bet(self, stakes: Mapping[str, int], won: int) -> Bet:
         """A raise, a double or a split has no edge of its own: the opening stake's covers it."""
         opening = expected = 0

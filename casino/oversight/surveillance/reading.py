@@ -83,12 +83,8 @@ def read_rounds(
     rounds: QuerySet[Round], tables: Iterable[TableState], *, by_player: bool = True
 ) -> Iterator[Played]:
     """Those that have ended. Unless `by_player`, a round's bets are one, which is far quicker."""
-    terms = {
-        (table.id, version): Terms.of(game, rules, house_edges(game, rules), live=table.live)
-        for table in tables
-        for version, (game, rules) in versions_played(table).items()
-    }
-    carded = [table for (table, _), its in terms.items() if its.checks_cards or its.can_be_counted]
+    terms = _terms(tables)
+    carded = [table for (table, _), its in terms.items() if its.follows_shoe]
     rounds = rounds.exclude(status="playing")
     events_of = _joined(rounds.filter(Q(corrected=True) | Q(status="void")), *_EVENTS)
     seats_of = _joined(rounds, *_SEATS) if by_player else None
@@ -128,6 +124,21 @@ def read_adjustments(adjustments: QuerySet[Adjustment]) -> Iterator[Adjusted]:
             members, gain = members - {row.recorder}, event.data.unrecovered
         changes = [Change(each, row.player, gain > 0) for each in members if each and gain]
         yield Adjusted(row.round, row.table, row.shift, row.at, row.dealer, changes, row.id)
+
+
+def _terms(tables: Iterable[TableState]) -> dict[tuple[int, int], Terms]:
+    """By table and version. Tables that are alike share theirs."""
+    terms: dict[tuple[int, int], Terms] = {}
+    alike: dict[str, dict[int, Terms]] = {}
+    for table in tables:
+        key = repr((table.game_id, table.cards, table.version, table.options, table.earlier))
+        if key not in alike:
+            alike[key] = {
+                version: Terms.of(game, rules, house_edges(game, rules), live=table.live)
+                for version, (game, rules) in versions_played(table).items()
+            }
+        terms |= {(table.id, version): its for version, its in alike[key].items()}
+    return terms
 
 
 def _readable(text: str | None) -> Event | None:

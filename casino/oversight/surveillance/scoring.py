@@ -4,7 +4,7 @@ It needs no database, and keeps only a little for each player, dealer and table.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, MutableMapping
+from collections.abc import Iterable, Iterator, MutableMapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -59,7 +59,7 @@ class Scorer:
             self.players[player].played += 1
         if each.terms.edges:
             self._score_results(each, occasion)
-        if each.terms.checks_cards or each.terms.can_be_counted:
+        if each.terms.follows_shoe:
             self._follow_shoe(each, occasion)
 
     def sightings(self, rows: int) -> list[Sighting]:
@@ -169,6 +169,16 @@ class Scorer:
                     chart=run.chart(),
                 ),
             )
+
+
+def subjects_of_results(played: Played) -> Iterator[Subject]:
+    """The scores that a round is sure to move, which may then be read ahead."""
+    if played.terms.edges and (players := [id for id, bet in played.bets.items() if bet.opening]):
+        for player in players:
+            yield Subject("results", player)
+            yield Subject("results", player, played.dealer)
+        yield Subject("results", member=played.dealer)
+        yield Subject("results", table=played.table)
 
 
 def dealers_once_in(rounds: Iterable[Played]) -> dict[int | None, int]:

@@ -1,12 +1,10 @@
 """Pages say what is so: of the period asked for, the shift that was closed, and the player."""
 
-from django.utils import timezone
-
-from casino.oversight.audit.continuous import audit_subject, subjects_due
 from casino.oversight.audit.findings import FindingKind, finding
 from casino.oversight.audit.recording import record_findings
 from casino.reports.archive import store_reports
 from tests.casino.console.visiting import HTMX, Page, Visitor
+from tests.support.auditing import run_audit_jobs
 from tests.support.floor import DEAL, bet
 
 CARDS = "9H 2D KS 3C"
@@ -100,8 +98,7 @@ def test_a_shifts_slips_include_those_that_were_never_received(floor, manager):
 def test_the_audit_is_not_called_clean_while_a_finding_is_on_record(floor):
     table, auditor = floor.table(cards="live"), Visitor(floor.auditor)
     round = table.enter(CARDS, bet(1_000, "player"), DEAL)["id"]
-    for subject in subjects_due(timezone.now()):
-        audit_subject(subject, timezone.now())
+    run_audit_jobs()
     pages = ("/findings", f"/rounds/{round}")
     assert all("Audit Clean" in auditor.see(page).text for page in pages)
     found = finding(FindingKind.WRONG_PAYOUT, "it is off", 1, 2, stream="table-1", round=round)

@@ -4,10 +4,11 @@ import shutil
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from casino.oversight.audit.continuous import WALLETS, audit_subject, subjects_due
+from casino.oversight.audit.continuous import WALLETS, audit_again
 from casino.oversight.checkpoints.sealing import seal
 from casino.runtime.jobs.tasks import note_heartbeat
 from ledger.models import Wallet
+from tests.support.auditing import run_audit_jobs
 from tests.support.floor import Caller
 
 
@@ -76,8 +77,7 @@ def test_the_last_checkpoint_has_an_age_once_there_is_one(floor):
 
 def test_the_audits_backlog_and_findings_are_counted(floor):
     def audit():
-        for subject in subjects_due(timezone.now()):
-            audit_subject(subject, timezone.now())
+        run_audit_jobs()
         return scrape(floor)
 
     floor.player(100)
@@ -85,5 +85,5 @@ def test_the_audits_backlog_and_findings_are_counted(floor):
     assert audit()["casino_unaudited_events",] == audit()["casino_findings",] == 0
     floor.tampered = True
     Wallet.objects.update(balance=99)
-    audit_subject(WALLETS, timezone.now())
+    audit_again([WALLETS], timezone.now())
     assert scrape(floor)["casino_findings",] == 1

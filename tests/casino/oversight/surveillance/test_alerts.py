@@ -285,7 +285,9 @@ def test_the_job_reads_only_what_is_new_and_waits_until_a_round_is_past_mending(
         return len(queries)
 
     coup(table, PLAYER_WINS, 100)
+    score_new_play()
     assert not has_new_play()
+    assert not Memo.objects.exists()
     queries_for_one_more()
     early = queries_for_one_more()
     cheat(table, 10)
