@@ -17,6 +17,8 @@ CASINO_CURRENCY = env.text("CASINO_CURRENCY", "USD")
 CASINO_RATE_LIMIT = env.number("CASINO_RATE_LIMIT", 2_000)  # a second, for a token in one process
 CASINO_LARGE_CASH = env.number("CASINO_LARGE_CASH", 10_000)  # whole units, in a gaming day
 CASINO_JOB_QUEUES = env.queues("CASINO_JOB_QUEUES")
+if "audit_new_events" in CASINO_JOB_QUEUES:  # a worker that is given the audit gets all of it
+    CASINO_JOB_QUEUES.setdefault("audit_old_events", CASINO_JOB_QUEUES["audit_new_events"])
 LEDGER_KEYS = CASINO_HOME / "keys"
 REDIS_URL = env.broker("REDIS_URL")
 

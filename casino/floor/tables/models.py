@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models import Q
 
 from ledger.models import Projection
 
@@ -18,6 +19,22 @@ class Table(Projection):
     deadline = models.DateTimeField(null=True)
     next_round_at = models.DateTimeField(null=True)
     timed_at = models.DateTimeField(null=True, db_index=True)  # when either of those was set
+
+    class Meta(Projection.Meta):
+        # Jobs ask for what is due several times a second, and must not read every table.
+        indexes = [
+            *Projection.Meta.indexes,
+            models.Index(fields=["status", "shift"], name="table_shift"),
+            models.Index(fields=["id"], condition=Q(needs_shoe=True), name="table_needs_shoe"),
+            models.Index(
+                fields=["deadline"], condition=Q(deadline__isnull=False), name="table_deadline"
+            ),
+            models.Index(
+                fields=["next_round_at"],
+                condition=Q(next_round_at__isnull=False),
+                name="table_next_round",
+            ),
+        ]
 
 
 class Part(Projection):

@@ -129,9 +129,10 @@ def _audit(
     heads, log = reckoned_heads(cursors.values()), Inspection()
     with snapshot():
         extents = {each.stream: each for each in extents_of(subjects)}
-    audited = {}
+    audited: dict[str, Audited] = {}
     for subject in subjects:
         findings = Findings()
+        reached: Audited
         try:
             if subject in (WALLETS, LOG):
                 reached = _audit_across_streams(subject, now, findings, log), None

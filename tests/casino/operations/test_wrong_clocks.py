@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from casino.floor.tables.retiming import retime, tables_to_retime
 from casino.operations.health import jobs_run
-from casino.oversight.audit.continuous import WALLETS, audit_subject, subjects_due
+from casino.oversight.audit.continuous import WALLETS, audit_again, to_audit_again
 from casino.runtime.clock import ClockWatch
 from casino.runtime.idempotency.models import Claim
 from casino.runtime.jobs.schedule import load_jobs
@@ -79,8 +79,8 @@ def test_jobs_that_have_stopped_show_it_though_the_clock_is_put_back(floor):
 
 
 def test_the_audit_does_not_rest_until_next_year(floor):
-    audit_subject(WALLETS, timezone.now() + YEAR)
-    assert WALLETS in subjects_due(timezone.now())
+    audit_again([WALLETS], timezone.now() + YEAR)
+    assert WALLETS in to_audit_again(timezone.now())
 
 
 @pytest.mark.parametrize(("off_by", "swept_before"), [(YEAR, False), (YEAR, True), (-YEAR, True)])
