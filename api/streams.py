@@ -12,7 +12,8 @@ from api.routes import route
 from casino.core.refusals import Invalid
 from casino.floor.staff.access import Actor, Right
 from casino.floor.tables.feed import table_events
-from casino.operations.push import EVENT_STREAM, MOST_EVENTS, RETRY, SUBSCRIBE, Subscriber, messages
+from casino.operations.news import MOST_EVENTS, Subscriber, messages
+from casino.operations.push import EVENT_STREAM, RETRY, SUBSCRIBE
 
 HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}  # nginx would hold events back
 

@@ -18,14 +18,14 @@ from django.core.exceptions import BadRequest
 from django.db import connection
 
 from casino.operations.lines import HEAVY_FOR_PLAYERS, HEAVY_FOR_STAFF, WaitingRoom
-from casino.operations.push import SUBSCRIBE, Hub, Subscriber
+from casino.operations.news import Subscriber
+from casino.operations.push import SUBSCRIBE, Hub
 from casino.operations.threads import Threads
 from casino.runtime.turns import Postponed, Turn, turn
 from ledger.locks import waits_briefly
 
 READ_AHEAD = 256 * 1024  # a body up to this size is received before it is given a thread
 PIECE = 64 * 1024  # of a long reply
-SLOW_SECONDS = 10  # that a subscriber may take over one delivery
 
 T = TypeVar("T")
 Message = dict[str, Any]
@@ -129,22 +129,12 @@ class _Exchange:
         if self.transport.is_closing():
             await self._disconnection()  # or the server may take the reply for an unfinished one
 
-    async def _push(self, subscriber: Subscriber, more: bytes) -> None:
-        self.transport.set_write_buffer_limits(0)  # so that a write waits for the one before
-        leaving = asyncio.create_task(self._disconnection())
-        leaving.add_done_callback(lambda _: self.hub.end(subscriber))
-        while await self._write_promptly(more) and more:
-            more = await self.hub.more_for(subscriber)
-
-    async def _write_promptly(self, more: bytes) -> bool:
-        """Nothing more is the end. A subscriber that does not keep up is cut off."""
-        if not self.transport.get_write_buffer_size():
-            return await self._write(more, last=not more)
-        cut_off = self.loop.call_later(SLOW_SECONDS, self.transport.abort)
-        try:
-            return await self._write(more, last=not more)
-        finally:
-            cut_off.cancel()
+    async def _push(self, subscriber: Subscriber, start: bytes) -> None:
+        if await self._write(start):
+            leaving = asyncio.create_task(self._disconnection())
+            leaving.add_done_callback(lambda _: self.hub.end(subscriber))
+            await self.hub.push(subscriber, self.transport)
+            await self._write(b"", last=True)
 
     async def _write(self, body: bytes, *, last: bool = False) -> bool:
         """False if the caller has gone."""

@@ -12,7 +12,8 @@ from http.client import IncompleteRead
 
 import pytest
 
-from casino.operations.push import MOST_EVENTS, MOST_FOR_A_TOKEN
+from casino.operations.news import MOST_EVENTS
+from casino.operations.push import MOST_FOR_A_TOKEN
 from tests.support.floor import Caller, Floor, over_http
 from tests.support.processes import answers, descendants, eventually, living
 from tests.support.services import PATIENCE, free_port

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from casino.floor.shoes.events import AnyShoeEvent
-from casino.floor.staff.access import MACHINES, PLAYER, Actor
+from casino.floor.staff.access import MACHINES, PLAYER, Actor, Role
 from casino.floor.tables.events import (
     ClockSet,
     DealerTappedOff,
@@ -38,8 +38,6 @@ from ledger.events import Event, Posting, holds
 from ledger.reading import read_event, read_events, read_stream
 from ledger.secrecy import reveal
 
-NOBODY = -1  # the id of no player and no member
-
 # What anyone standing at the table would see. The house's own business is for staff.
 ON_VIEW = {
     *get_args(RoundEvent | AnyShoeEvent),
@@ -66,15 +64,15 @@ class EventView(Struct):
 def table_events(*, actor: Actor, table: int, after: int, limit: int) -> list[EventView]:
     actor.require_to_watch(table)
     through = min(after + limit, read_stream(TABLE, table).seq)
-    return Excerpt(table, after, through).seen_by(actor)
+    events = list(read_events(TABLE.id(table), after, through)) if after < through else []
+    return Excerpt(events).seen_by(actor)
 
 
 class Excerpt:
     """Some of a table's events, read once for any number of callers who may watch it."""
 
-    def __init__(self, table: int, after: int, through: int) -> None:
-        self.stream = TABLE.id(table)
-        self.events = list(read_events(self.stream, after, through)) if after < through else []
+    def __init__(self, events: list[Event]) -> None:
+        self.events = events
 
     def seen_by(self, actor: Actor) -> list[EventView]:
         owners = self._owners if actor.role is PLAYER else {}
@@ -82,10 +80,9 @@ class Excerpt:
             event_view(actor, event, own=owners.get(event.seq) == actor.id) for event in self.events
         ]
 
-    def stand_in(self, actor: Actor) -> Actor:
-        """Someone who is shown just what this caller is. Most callers of a role share one."""
-        has_cards = actor.role is PLAYER and actor.id in self._owners.values()
-        return Actor(actor.role, actor.id if has_cards else NOBODY)
+    def viewpoint(self, actor: Actor) -> Actor | Role:
+        """Callers who share one are shown the same. It is their role, unless they have cards."""
+        return actor if actor.role is PLAYER and actor.id in self._owners.values() else actor.role
 
     @cached_property
     def _owners(self) -> dict[int, int | None]:
@@ -99,7 +96,7 @@ class Excerpt:
         return {seq: seating[card.round].get(card.hand) for seq, card in cards.items()}
 
     def _players(self, round: int) -> dict[str, int]:
-        started = read_event(self.stream, Round.objects.get(id=round).first_seq)
+        started = read_event(self.events[0].stream, Round.objects.get(id=round).first_seq)
         return started.data.players if started and holds(started, RoundStarted) else {}
 
 
