@@ -1,11 +1,10 @@
 import os
 
-from django.core.wsgi import get_wsgi_application
-
 from casino.cli.errors import exit_on_error
+from casino.operations.handler import Handler
 from casino.operations.startup import start_service
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "casino.settings")
 with exit_on_error():
     start_service()
-application = get_wsgi_application()
+application = Handler()

@@ -1,7 +1,7 @@
 """The floor's key, which lives outside the database."""
 
-import os
 import secrets
+import ssl
 from base64 import b64decode, b64encode
 from functools import cache
 from hashlib import blake2b
@@ -34,7 +34,7 @@ class Key:
 
     def encrypt(self, plain: bytes, context: str) -> str:
         """`context` says where the result belongs, so that it cannot be moved elsewhere."""
-        nonce = os.urandom(NONCE_BYTES)
+        nonce = ssl.RAND_bytes(NONCE_BYTES)  # os.urandom would hand the GIL to another thread
         body = self._cipher.encrypt(nonce, plain, context.encode())
         return f"{self.id}:{b64encode(nonce + body).decode()}"
 

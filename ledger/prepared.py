@@ -10,7 +10,7 @@ from typing import Any
 from psycopg import Connection, OperationalError, adapters, errors
 from psycopg.adapt import PyFormat, Transformer
 from psycopg.pq import ConnStatus, Escaping, ExecStatus, Format, TransactionStatus
-from psycopg.pq.abc import PGresult
+from psycopg.pq.abc import PGconn, PGresult
 
 MOST_PREPARED = 500
 
@@ -33,11 +33,11 @@ class Statements:
         libpq, name = self._libpq, self._names.get(sql) or self._prepare(sql)
         values: Any = self._values.dump_sequence(parameters, [PyFormat.TEXT] * len(parameters))
         if self.connection.autocommit or libpq.transaction_status != TransactionStatus.IDLE:
-            result = self._checked(libpq.exec_prepared(name, values))
+            result = _checked(libpq, libpq.exec_prepared(name, values))
         else:  # the transaction's first statement, which shares a round trip with its BEGIN
             quote = Escaping(libpq).escape_literal
             given = b", ".join([b"NULL" if each is None else quote(each) for each in values])
-            result = self._checked(libpq.exec_(b"BEGIN; EXECUTE %s(%s)" % (name, given)))
+            result = _checked(libpq, libpq.exec_(b"BEGIN; EXECUTE %s(%s)" % (name, given)))
         if not result.ntuples:
             return result.command_tuples or 0, []
         self._values.set_pgresult(result)
@@ -45,18 +45,24 @@ class Statements:
 
     def _prepare(self, sql: str) -> bytes:
         if len(self._names) >= MOST_PREPARED:
-            self._checked(self._libpq.exec_(b"DEALLOCATE ALL"))
+            _checked(self._libpq, self._libpq.exec_(b"DEALLOCATE ALL"))
             self._names.clear()
         first, *rest = sql.split("%s")
         numbered = "".join([first, *(f"${number}{part}" for number, part in enumerate(rest, 1))])
         name = b"ledger_%d" % len(self._names)
-        self._checked(self._libpq.prepare(name, numbered.encode()))
+        _checked(self._libpq, self._libpq.prepare(name, numbered.encode()))
         self._names[sql] = name
         return name
 
-    def _checked(self, result: PGresult) -> PGresult:
-        if result.status != ExecStatus.FATAL_ERROR:
-            return result
-        if self._libpq.status == ConnStatus.BAD:
-            raise OperationalError(result.get_error_message())
-        raise errors.error_from_result(result)
+
+def commit(libpq: PGconn) -> None:
+    if libpq.transaction_status != TransactionStatus.IDLE:
+        _checked(libpq, libpq.exec_(b"COMMIT"))
+
+
+def _checked(libpq: PGconn, result: PGresult) -> PGresult:
+    if result.status != ExecStatus.FATAL_ERROR:
+        return result
+    if libpq.status == ConnStatus.BAD:
+        raise OperationalError(result.get_error_message())
+    raise errors.error_from_result(result)

@@ -18,6 +18,9 @@ from casino.operations.threads import Threads
 IDLE_SECONDS = 30  # that a connection may take to send its next request's headers
 UNSENT_BYTES = 64 * 1024  # that the kernel keeps for a connection. More would hide a slow reader
 OPEN_FILES = 65_536
+YOUNG_OBJECTS = (
+    20_000  # between searches for garbage. A few commands hold Python's own 700
+)
 
 
 class Server(uvicorn.Server):
@@ -51,6 +54,7 @@ def _serve(address: str, port: int, threads: int) -> None:
         log_config=None,
         access_log=False,
     )
+    gc.set_threshold(YOUNG_OBJECTS)
     gc.freeze()  # what is loaded by now stays, and need never be searched for garbage
     Server(config, hub).run([_listener(address, port)])
 

@@ -3,7 +3,6 @@
 import errno
 import logging
 import os
-import select
 import time
 from typing import Any
 
@@ -38,21 +37,18 @@ class LatelyFull(OperationalError):
 
 
 def drop_if_stale() -> None:
-    """Called before each request, job or look. It costs no query, unlike Django's health check."""
+    """Called before each request, job or look. It costs no query, unless the last one failed."""
     database: Any = connections[DEFAULT_DB_ALIAS]
     if getattr(database, "generation", _generation) != _generation:
         database.close()
     database.generation, database.watched = _generation, True
-    if database.vendor == "postgresql" and (held := database.connection) is not None:
+    if database.vendor == "postgresql" and database.connection is not None:
         if database.session:
             database.session.waiting_since = None
-        if not (held.closed or database.read_only):
-            # A server that stops says goodbye, so that an idle connection has something to read.
-            watch = select.poll()
-            watch.register(held.pgconn.socket, select.POLLIN)
-            if not watch.poll(0):
-                return
-        database.close()
+        if database.read_only or database.has_hung_up():
+            database.close()
+    if database.errors_occurred:
+        database.close_if_unusable_or_obsolete()
 
 
 def give_up(error: Exception) -> str:

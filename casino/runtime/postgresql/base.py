@@ -14,6 +14,7 @@ from django.db.utils import DatabaseErrorWrapper
 
 from casino.runtime.postgresql import hosts
 from casino.runtime.postgresql.watchdog import Session, watchdog
+from ledger.prepared import commit
 
 # A query, since a pooler such as PgBouncer refuses these as start-up parameters.
 SET_UP = """
@@ -70,6 +71,23 @@ class DatabaseWrapper(base.DatabaseWrapper):
         backend, self.read_only, _ = set_up.fetchone()
         if self.session:
             self.session.backend = backend
+
+    def has_hung_up(self) -> bool:
+        """Reads what has come, without waiting or handing the GIL to another thread."""
+        try:
+            self.connection.pgconn.consume_input()  # a server that stops says goodbye
+            self.connection.pgconn.consume_input()  # and then closes the connection
+        except psycopg.OperationalError:
+            return True
+        return False
+
+    def _commit(self) -> None:
+        """psycopg's own way costs a command more, but can be interrupted at a terminal."""
+        if self.watched and self.connection:
+            with self.wrap_database_errors:
+                commit(self.connection.pgconn)
+        else:
+            super()._commit()  # type: ignore[misc]
 
     def _close(self) -> None:
         if self.session:
