@@ -18,7 +18,7 @@ from django.core.exceptions import BadRequest
 from django.db import connection
 
 from casino.operations.lines import HEAVY_FOR_PLAYERS, HEAVY_FOR_STAFF, WaitingRoom
-from casino.operations.news import Subscriber
+from casino.operations.news import SLOW_SECONDS, Subscriber
 from casino.operations.push import SUBSCRIBE, Hub
 from casino.operations.threads import Threads
 from casino.runtime.turns import Postponed, Turn, turn
@@ -75,7 +75,7 @@ class _Exchange:
     """One request and its reply. `run` and what it calls are on a thread, and the rest is not."""
 
     def __init__(self, hub: Hub, scope: Message, receive: Receive, send: Send) -> None:
-        self.hub, self.receive, self.send = hub, receive, send
+        self.hub, self.scope, self.receive, self.send = hub, scope, receive, send
         self.loop = asyncio.get_running_loop()
         self.transport: asyncio.Transport = scope["transport"]
         self.environ = _environ(scope)
@@ -130,10 +130,16 @@ class _Exchange:
             await self._disconnection()  # or the server may take the reply for an unfinished one
 
     async def _push(self, subscriber: Subscriber, start: bytes) -> None:
-        if await self._write(start):
-            leaving = asyncio.create_task(self._disconnection())
-            leaving.add_done_callback(lambda _: self.hub.end(subscriber))
-            await self.hub.push(subscriber, self.transport)
+        self.scope["endless"] = True
+        self.head["headers"].append((b"connection", b"close"))
+        self.transport.set_write_buffer_limits(0)  # so that a write waits for the one before
+        cut_off = self.loop.call_later(SLOW_SECONDS, self.transport.abort)
+        await self._write(start)
+        await self._write(b"")
+        cut_off.cancel()
+        if await self.hub.hand_over(subscriber, self.transport):
+            await self._disconnection()
+        else:
             await self._write(b"", last=True)
 
     async def _write(self, body: bytes, *, last: bool = False) -> bool:

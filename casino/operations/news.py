@@ -20,6 +20,7 @@ MOST_EVENTS = STRIDE  # sent to a subscriber at a time
 CATCH_UP_EVENTS = 500  # read at each look, for all the subscribers who are behind
 TOKEN_SECONDS = 2
 HEARTBEAT_SECONDS = 15
+SLOW_SECONDS = 10  # that a subscriber may take over one delivery
 
 log = logging.getLogger("casino.operations.push")
 
@@ -85,7 +86,7 @@ class News:
 
 
 def _deliveries(stored: list[Stored], subscribers: list[Subscriber]) -> Iterable[Delivery]:
-    excerpt = Excerpt([parse_event(*event) for _, *event in stored])
+    excerpt = Excerpt([parse_event(text, hash, encrypted) for _, text, hash, encrypted in stored])
     alike: dict[object, list[Subscriber]] = {}
     for subscriber in subscribers:
         alike.setdefault(excerpt.viewpoint(subscriber.actor), []).append(subscriber)

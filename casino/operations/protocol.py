@@ -32,6 +32,8 @@ class Protocol(HttpToolsProtocol):
 
     def data_received(self, data: bytes) -> None:
         """The time limit on an idle connection runs on until a whole head has come."""
+        if self.answering and self.answering.scope.get("endless"):
+            return  # uvicorn would stop reading behind another request, and never see the end
         self.received += len(data)
         try:
             self.parser.feed_data(data)

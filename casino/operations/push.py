@@ -1,20 +1,23 @@
-"""Tables' feeds, pushed to a web process's subscribers as server-sent events.
+"""A web process's streams: it counts them, and hands each connection over to its pusher.
 
-Commands know nothing of this. One thread looks for news in the ledger, so an event is pushed
-whichever process recorded it, and the event loop writes what that finds.
+The pusher is a process of its own, since writing to 1,000 sockets would keep the GIL from commands.
+Both hold the connection. Only the pusher writes to it, and both see it end.
 """
 
 import asyncio
 import logging
-import time
+import os
+import subprocess
+import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from contextlib import suppress
+from multiprocessing import Pipe
+from multiprocessing.reduction import send_handle
 from threading import Lock
 
 from casino.core.refusals import TooMany
-from casino.operations.news import Delivery, News, Subscriber
-from casino.runtime.connections import AWAY, drop_if_stale, give_up
+from casino.operations.news import Subscriber
 
 EVENT_STREAM = "text/event-stream"
 SUBSCRIBE = "casino.subscribe"  # in a request's environ, if its server can keep a stream open
@@ -22,32 +25,19 @@ RETRY = b"retry: 1000\n\n"  # milliseconds before a client comes back
 
 MOST_FOR_A_TOKEN = 200
 MOST_SUBSCRIBERS = 10_000
-SLOW_SECONDS = 10  # that a subscriber may take over one delivery
-SHORTEST_PERIOD, LONGEST_PERIOD = 0.04, 0.16  # seconds from one look to the next
-PERIOD_FOR_WORK = 30  # times the processor time of the last look, so that play keeps most of it
+PUSHER = "import django; django.setup(); from casino.operations.pusher import main; main()"
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(slots=True)
-class _Outlet:
-    transport: asyncio.Transport
-    ended: asyncio.Event
-    ready_at: float = field(default_factory=time.monotonic)  # when it last had nothing unsent
-
-
 class Hub:
-    """A subscriber is given more only once it has taken what it had, so nothing piles up for it."""
-
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
         self._admitted = 0
         self._by_token: Counter[str] = Counter()
         self._admitting = Lock()
-        self._outlets: dict[Subscriber, _Outlet] = {}  # the longest open first
-        self._news = News()
-        self._thread = ThreadPoolExecutor(1, "push")
-        self._running: asyncio.Task[None] | None = None
+        self._handing = asyncio.Lock()
+        self._pusher: _Pusher | None = None  # a floor that nobody follows needs none
         self._closed = False
 
     def admit(self, subscriber: Subscriber) -> None:
@@ -63,87 +53,72 @@ class Hub:
             self._by_token[subscriber.token] += 1
 
     def release(self, subscriber: Subscriber) -> None:
-        self.end(subscriber)
+        if self._pusher:
+            self._pusher.transports.pop(subscriber, None)
         with self._admitting:
             self._admitted -= 1
             self._by_token[subscriber.token] -= 1
             if not self._by_token[subscriber.token]:
                 del self._by_token[subscriber.token]
 
-    async def push(self, subscriber: Subscriber, transport: asyncio.Transport) -> None:
-        """Carries on a chunked reply until its stream ends.
-
-        It writes to the connection itself, since waking a task for each delivery would cost
-        more than the writing does.
-        """
-        if self._closed:
-            return
-        transport.set_write_buffer_limits(0)  # so that a write is tried at once
-        outlet = self._outlets[subscriber] = _Outlet(transport, asyncio.Event())
-        if self._running is None or self._running.done():
-            self._running = asyncio.create_task(self._run())
-        await outlet.ended.wait()
-
-    def end(self, subscriber: Subscriber) -> None:
-        if outlet := self._outlets.pop(subscriber, None):
-            if outlet.transport.get_write_buffer_size():
-                outlet.transport.abort()  # it may never take the reply's end
-            outlet.ended.set()
+    async def hand_over(self, subscriber: Subscriber, transport: asyncio.Transport) -> bool:
+        """The pusher carries on the chunked reply, which has nothing unsent. False if too late."""
+        async with self._handing:
+            if self._closed or transport.is_closing():
+                return False
+            if self._pusher is None or self._pusher.ended:
+                self._pusher = _Pusher()
+            await self._pusher.take(subscriber, transport)
+            return True
 
     def close(self) -> None:
         self._closed = True
-        for subscriber in list(self._outlets):
-            self.end(subscriber)
+        if self._pusher and not self._pusher.ended:
+            self._pusher.stop()
 
-    async def _run(self) -> None:
-        loop = asyncio.get_running_loop()
-        while self._outlets:
-            began, spent_before = time.monotonic(), time.thread_time()
-            ready = self._ready()
-            spent = time.thread_time() - spent_before
-            deliveries, looking = await loop.run_in_executor(
-                self._thread, self._look, list(self._outlets), ready
+
+class _Pusher:
+    """The web process's end of it. If it dies, its streams are cut and their clients come back."""
+
+    def __init__(self) -> None:
+        self.transports: dict[Subscriber, asyncio.Transport] = {}
+        self.ended = False
+        self._loop = asyncio.get_running_loop()
+        self._thread = ThreadPoolExecutor(1, "push")  # the channel may be full
+        self._channel, its_end = Pipe()
+        with its_end:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", PUSHER],
+                stdin=its_end.fileno(),
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             )
-            spent_before = time.thread_time()
-            for subscribers, more in deliveries:
-                self._deliver(subscribers, more)
-            spent += looking + time.thread_time() - spent_before
-            period = min(max(spent * PERIOD_FOR_WORK, SHORTEST_PERIOD), LONGEST_PERIOD)
-            await asyncio.sleep(max(began + period - time.monotonic(), spent))
+        self._loop.add_reader(self._channel.fileno(), self._on_end)  # it never says anything
+        os.set_blocking(self._channel.fileno(), True)  # as it was, for the thread's sake
 
-    def _ready(self) -> list[Subscriber]:
-        """Those who have taken all that they were given. One that is long about it is cut off."""
-        ready, now = [], time.monotonic()
-        for subscriber, outlet in list(self._outlets.items()):
-            if not outlet.transport.get_write_buffer_size():
-                outlet.ready_at = now
-                ready.append(subscriber)
-            elif now - outlet.ready_at > SLOW_SECONDS:
-                self.end(subscriber)
-        return ready
+    async def take(self, subscriber: Subscriber, transport: asyncio.Transport) -> None:
+        self.transports[subscriber] = transport
+        copy = os.dup(transport.get_extra_info("socket").fileno())  # its own may close meanwhile
+        await self._loop.run_in_executor(self._thread, self._send, subscriber, copy)
 
-    def _deliver(self, subscribers: list[Subscriber], more: bytes) -> None:
-        chunk = b"%x\r\n%s\r\n" % (len(more), more)
-        for subscriber in subscribers:
-            outlet = self._outlets.get(subscriber)
-            if outlet and more and not outlet.transport.is_closing():
-                outlet.transport.write(chunk)
-            else:
-                self.end(subscriber)
+    def stop(self) -> None:
+        self._thread.submit(self._channel.send, None)
 
-    def _look(
-        self, everyone: list[Subscriber], ready: list[Subscriber]
-    ) -> tuple[list[Delivery], float]:
-        """Also gives the processor time that it took."""
-        began = time.thread_time()
-        deliveries: list[Delivery] = []
+    def _send(self, subscriber: Subscriber, descriptor: int) -> None:
         try:
-            drop_if_stale()
-            for delivery in self._news.look(everyone, ready):
-                deliveries.append(delivery)
-        except AWAY as error:
-            give_up(error)  # the streams stay open, and go on when the database is back
-        except Exception:
-            log.exception("Nothing could be pushed, so every stream is ended.")
-            deliveries = [(everyone, b"")]
-        return deliveries, time.thread_time() - began
+            with suppress(ConnectionError):  # `_on_end` sees to it
+                self._channel.send(subscriber)
+                send_handle(self._channel, descriptor, self._process.pid)
+        finally:
+            os.close(descriptor)
+
+    def _on_end(self) -> None:
+        self.ended = True
+        self._loop.remove_reader(self._channel.fileno())
+        for transport in self.transports.values():
+            transport.close()
+        self._thread.submit(self._bury)
+
+    def _bury(self) -> None:
+        self._channel.close()
+        if status := self._process.wait():
+            log.warning("The pusher ended with status %s. The next stream starts another.", status)

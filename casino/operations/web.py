@@ -18,9 +18,7 @@ from casino.operations.threads import Threads
 IDLE_SECONDS = 30  # that a connection may take to send its next request's headers
 UNSENT_BYTES = 64 * 1024  # that the kernel keeps for a connection. More would hide a slow reader
 OPEN_FILES = 65_536
-YOUNG_OBJECTS = (
-    20_000  # between searches for garbage. A few commands hold Python's own 700
-)
+YOUNG_OBJECTS = 20_000  # between searches for garbage. A few commands hold Python's own 700
 
 
 class Server(uvicorn.Server):

@@ -131,7 +131,7 @@ def test_a_token_has_so_many_streams_and_they_hold_no_thread(served):
         sit_out_and_in(table)
         seq = last_seq(table)
         assert {stream.through(seq)[-1]["seq"] for stream in streams} == {seq}
-        streams[0].connection.close()
+        streams[0].close()
         eventually(lambda: status() == 200)
 
 
@@ -160,6 +160,45 @@ def test_a_client_resumes_exactly_across_a_killed_server_and_a_stopped_one(home)
         seen += stream.through(last_seq(table))
     assert seen == table.events(table.players[1])
     assert "ERROR" not in home.log.read_text()
+
+
+def test_a_pusher_that_dies_or_hangs_takes_nothing_from_play(home):
+    floor = home.serve("--no-worker")
+    table, server = floor.table(), home.processes[0].pid
+    without_pusher = descendants(server)
+    with Stream(table, floor.manager) as stream:
+        sit_out_and_in(table)
+        seen = stream.through(last_seq(table))
+        [pusher] = descendants(server) - without_pusher
+        os.kill(pusher, signal.SIGSTOP)
+        try:
+            sit_out_and_in(table)
+        finally:
+            os.kill(pusher, signal.SIGKILL)
+        with suppress(IncompleteRead):
+            seen += stream.events
+    with Stream(table, floor.manager, Last_Event_ID=str(len(seen))) as stream:
+        sit_out_and_in(table)
+        assert seen + stream.through(last_seq(table)) == table.events()
+
+
+def test_a_request_sent_behind_a_stream_does_not_keep_its_place_taken(served):
+    table, watcher = served.table(), served.player(0)
+    with ExitStack() as opened:
+        streams = [opened.enter_context(Stream(table, watcher)) for _ in range(MOST_FOR_A_TOKEN)]
+        sit_out_and_in(table)
+        for stream in streams:
+            stream.reply.fp.raw._sock.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert streams[-1].through(seq := last_seq(table))[-1]["seq"] == seq
+
+    def all_open_again():
+        with ExitStack() as opened:
+            streams = [
+                opened.enter_context(Stream(table, watcher)) for _ in range(MOST_FOR_A_TOKEN)
+            ]
+            return {stream.reply.status for stream in streams} == {200}
+
+    eventually(all_open_again)
 
 
 def test_a_subscriber_that_stops_reading_is_dropped_and_holds_nobody_up(served):

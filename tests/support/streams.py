@@ -34,6 +34,10 @@ class Stream:
         return self
 
     def __exit__(self, *error):
+        self.close()
+
+    def close(self):
+        self.reply.close()
         self.connection.close()
 
     def through(self, seq):
