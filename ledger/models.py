@@ -57,7 +57,7 @@ class Projection(models.Model):
         abstract = True
         indexes = [models.Index(fields=["stream", "seq"], name="%(class)s_origin")]
 
-    def __init__(self, *stored: Any, **fields: Any) -> None:
+    def __init__(self, /, *stored: Any, **fields: Any) -> None:
         """Django's own way of making a row would be a tenth of all that an audit does."""
         blank = _blank_row(type(self))
         values = blank | fields

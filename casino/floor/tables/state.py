@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
@@ -40,6 +41,12 @@ def seconds_between(start: datetime, end: datetime) -> int:
 
 def table_game(id: str, cards: Cards, version: int | None = None) -> Game[Any]:
     return unrecorded_game(id) if cards == "unrecorded" else find_game(id, version)
+
+
+@lru_cache(maxsize=256)
+def _rules(game: Game[Any], options: bytes) -> Rules:
+    rules: Rules = game.parse_rules(msgspec.json.decode(options))
+    return rules
 
 
 class Seat(Struct):
@@ -125,8 +132,7 @@ class TableState(ShoeHolder):
 
     @property
     def rules(self) -> Rules:
-        rules: Rules = self.game.parse_rules(self.options)
-        return rules
+        return _rules(self.game, msgspec.json.encode(self.options))
 
     @property
     def full_options(self) -> dict[str, Any]:

@@ -89,6 +89,11 @@ def finding_at(
     )
 
 
+def unfit(event: Event, error: Exception) -> Finding:
+    what, due = "it does not fit the events before it", f"a sound {event.type}"
+    return finding_at(event, FindingKind.DAMAGED_EVENT, what, due, error)
+
+
 def round_of(event: Event) -> int | None:
     return as_id(getattr(event.data, "round", None))
 

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import msgspec
-from django.core.exceptions import ObjectDoesNotExist
-from django.db import DataError
 from msgspec import Struct
 
 from casino.floor.tables.round_events import ROUND_EVENTS
@@ -18,21 +16,22 @@ from casino.oversight.audit.findings import (
     differences,
     finding,
     finding_at,
+    unfit,
 )
-from casino.oversight.audit.openings import Secrets
+from casino.oversight.audit.openings import KEPT, Secrets
 from casino.oversight.audit.postings import check_postings
 from casino.oversight.audit.row_check import AuditedRows
 from casino.oversight.audit.seals import Seals
 from casino.oversight.audit.tables import TableCheck
+from casino.oversight.audit.waiting_rounds import UNFIT
 from casino.oversight.checkpoints.inspection import Inspection
-from games.errors import RuleError
 from ledger.commands import HEAD
 from ledger.database import fetch_each
-from ledger.errors import Damaged, Overdrawn
+from ledger.errors import Overdrawn
 from ledger.events import MAX_INTEGER, Event
 from ledger.streams import Stream, kind_of
 
-UNFIT = (Damaged, RuleError, ObjectDoesNotExist, DataError, *MALFORMED)
+AT_A_TIME = KEPT // 2  # events; the secrets of so many are still at hand when they are replayed
 
 StoredHead = tuple[int, str, int, str, str]  # as `Stream.head` gives it
 
@@ -94,16 +93,19 @@ class StreamAudit:
         """Gives the number of events in each batch, as it is done."""
         extent = self.extent
         for batch in lenient_batches(extent.stream, self.stream.seq, extent.last):
-            self._fold(self.chain.follow(batch))
+            for first in range(0, len(batch), AT_A_TIME):
+                self._fold(list(self.chain.follow(batch[first : first + AT_A_TIME])))
+                if self.table:
+                    self.table.replay()
             self.rows.compare(self.chain.seq)
             self.seals.check(batch)
             yield len(batch)
         if self.table:
-            self.table.finish_round()
+            self.table.finish()
         self._check_head()
         self.rows.look_past(extent.last)
 
-    def _fold(self, events: Iterator[Event]) -> None:
+    def _fold(self, events: list[Event]) -> None:
         stream, table, findings = self.stream, self.table, self.findings
         shift, counts = stream.shift, self.wanted(stream.shift)
         for event in events:
@@ -126,7 +128,7 @@ class StreamAudit:
                     if table:
                         table.other_event(event)
             except UNFIT as error:
-                self._unfit(event, error)
+                findings.add(unfit(event, error))
             try:
                 stream.apply(event)
             except Overdrawn as error:
@@ -134,16 +136,12 @@ class StreamAudit:
                 short = f"{error.short_by} short"
                 findings.add(finding_at(event, FindingKind.WRONG_POSTINGS, what, "enough", short))
             except UNFIT as error:
-                self._unfit(event, error)
+                findings.add(unfit(event, error))
 
     def _change_shift(self, event: Event) -> None:
         if event.shift < self.stream.shift:
             what, due = "its shift is an earlier one", f"shift {self.stream.shift} or later"
             self.findings.add(finding_at(event, FindingKind.DAMAGED_EVENT, what, due, event.shift))
-
-    def _unfit(self, event: Event, error: Exception) -> None:
-        what, due = "it does not fit the events before it", f"a sound {event.type}"
-        self.findings.add(finding_at(event, FindingKind.DAMAGED_EVENT, what, due, error))
 
     def _check_head(self) -> None:
         stream, stored = self.stream, self.extent.head

@@ -1,5 +1,6 @@
 """A table's rounds and shoes, held to the rules and to the table as its events had left it."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -30,6 +31,7 @@ from casino.oversight.audit.findings import FindingKind, Findings, differences, 
 from casino.oversight.audit.openings import Secrets
 from casino.oversight.audit.replaying import Place, RoundCheck, Seen
 from casino.oversight.audit.shoes import PAST_CUT_CARD, DerivedShoe
+from casino.oversight.audit.waiting_rounds import WaitingRound
 from ledger.errors import Damaged
 from ledger.event_types import Data
 from ledger.events import Event, holds
@@ -55,21 +57,22 @@ class TableCheck:
         self.wanted = wanted
         self.rounds = 0
         self._round = 0
-        self._check: RoundCheck | None = None
+        self._latest: WaitingRound | None = None
+        self._waiting: deque[WaitingRound] = deque()
         self._derived: DerivedShoe | None = None
 
     def round_event(self, event: Event[Any]) -> None:
         data = event.data
         if type(data) is RoundStarted:
-            return self._start(event)
+            self._start(event)
+            return
         if data.round != self._round:
             self._join(event)
-        if self._check is None:
-            return None
-        if type(data) not in TURNS:
-            return self._check.record.add(event)
-        round = self.state.round
-        return self._check.add(event, round.digest if round else None, self._seen())
+        if latest := self._latest:
+            if type(data) in TURNS:
+                round = self.state.round
+                latest.turns[event.seq] = round.digest if round else None, self._seen()
+            latest.events.append(event)
 
     def other_event(self, event: Event) -> None:
         state = self.state
@@ -96,11 +99,24 @@ class TableCheck:
                 what, sides = "the shares are not the whole pot", (pot, sum(data.shares.values()))
                 self.findings.add(finding_at(event, FindingKind.WRONG_POSTINGS, what, *sides))
 
-    def finish_round(self) -> None:
-        if self._check:
-            check, self._check = self._check, None
-            check.finish(self._seen())
-            self.findings.extend(check.findings)
+    def replay(self) -> None:
+        """Check the rounds that the table has moved on from."""
+        while self._waiting:
+            self._waiting.popleft().finish(self.findings)
+
+    def finish(self) -> None:
+        self._move_on()
+        self.replay()
+
+    def _move_on(self) -> None:
+        if latest := self._latest:
+            latest.seen, self._latest = self._seen(), None
+            self._waiting.append(latest)
+
+    def _take_up(self, started: Event[RoundStarted]) -> RoundCheck:
+        check = RoundCheck(started, reveal=self.secrets.reveal, place=self._place())
+        self._latest = WaitingRound(check)
+        return check
 
     def _may_skip(self, restore: int) -> int:
         """Each restore lets a table skip once."""
@@ -108,7 +124,7 @@ class TableCheck:
         return event.data.rounds_skipped if event and holds(event, FloorRestored) else 0
 
     def _start(self, event: Event[RoundStarted]) -> None:
-        self.finish_round()
+        self._move_on()
         self._round = event.data.round
         if playing := self.state.playing:
             what = f"round {playing.id} never ended"
@@ -116,22 +132,19 @@ class TableCheck:
         if self.wanted(event.shift):
             self.rounds += 1
             self._check_start(event)
-            self._check = RoundCheck(event, reveal=self.secrets.reveal, place=self._place())
+            self._take_up(event)
 
     def _join(self, event: Event[RoundEvent]) -> None:
         """Pick up the round that was the latest when an earlier audit stopped."""
         latest, resuming = self.state.round, not self._round
-        self.finish_round()
+        self._move_on()
         self._round = event.data.round
         if latest is None or latest.id != self._round:
             what, due = "it is not of the table's latest round", latest and latest.id
             self.findings.add(finding_at(event, FindingKind.WRONG_PLAY, what, due, self._round))
         elif resuming:
             record = read_record(self.table.id, latest.first_seq, latest.last_seq, latest.gaps)
-            started, *later = record.events
-            self._check = RoundCheck(started, reveal=self.secrets.reveal, place=self._place())
-            for each in later:
-                self._check.record.add(each)
+            self._take_up(record.started).record = record
 
     def _check_start(self, event: Event[RoundStarted]) -> None:
         state, balances, shoe = self.state, self.table.balances, self.state.shoe
@@ -202,7 +215,7 @@ class TableCheck:
 
     def _seen(self) -> Seen:
         state = self.state
-        return state.seen_before(state.round) if state.live and state.round else None
+        return dict(state.seen_before(state.round)) if state.live and state.round else None
 
     def _expect(self, event: Event, what: str, due: Data) -> None:
         if due != event.data:
