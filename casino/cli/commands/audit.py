@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 
 from casino.cli.commands import ALL_WELL, FOUND_WRONG
+from casino.cli.commands.serve import up_to
 from casino.oversight.checkpoints.kept import read_kept
 from casino.runtime.progress import progress_bar
 
@@ -32,6 +33,12 @@ def configure(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="a signed checkpoint that was kept elsewhere; may be given more than once",
     )
+    parser.add_argument(
+        "--processes",
+        type=up_to(256),
+        metavar="N",
+        help="how many share the tables; by default one for each core, up to 8",
+    )
 
 
 def run(args: Namespace) -> int:
@@ -51,6 +58,7 @@ def run(args: Namespace) -> int:
             checkpoints=checkpoints,
             extra_checks=chain(found_in_upgrading, altered_reports()),
             progress=progress,
+            processes=args.processes,
         )
     if args.json:
         sys.stdout.buffer.write(msgspec.json.encode(audit) + b"\n")

@@ -154,6 +154,14 @@ class Findings:
         for each in findings:
             self.add(each)
 
+    def merge(self, other: "Findings") -> None:
+        self.extend(other)
+        self.left_out += other.left_out
+
+    def sort(self) -> None:
+        """By event, since a fault comes before its consequences. For those of one stream."""
+        self._kept = dict.fromkeys(sorted(self._kept, key=lambda each: each.seq or MAX_INTEGER))
+
     def __iter__(self) -> Iterator[Finding]:
         return iter(self._kept)
 

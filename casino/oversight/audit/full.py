@@ -1,7 +1,8 @@
 """The audit of everything, in constant memory and while play goes on."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import date
+from functools import partial
 
 from django.db.models import Max, Min
 from msgspec import Struct
@@ -11,9 +12,10 @@ from casino.floor.shifts.models import Shift
 from casino.floor.tables.record import table_of_stream
 from casino.floor.tables.state import TABLE
 from casino.oversight.audit.findings import Finding, FindingKind, Findings, Verdict, finding
+from casino.oversight.audit.parallel import Part, Step, run_parts, usable_cores
 from casino.oversight.audit.row_check import check_for_strays
 from casino.oversight.audit.seals import check_log
-from casino.oversight.audit.stream_check import StreamAudit, extents_of
+from casino.oversight.audit.stream_check import Extent, StreamAudit, extents_of
 from casino.oversight.audit.wallets import check_wallets
 from casino.oversight.checkpoints.inspection import Inspection
 from ledger.database import snapshot
@@ -21,6 +23,8 @@ from ledger.events import MAX_INTEGER
 from ledger.models import Head, SkippedIds, StoredEvent
 from ledger.reading import stream_ids
 from ledger.streams import offices
+
+EVENTS_A_PROCESS = 5_000  # fewer are audited in less time than another process would save
 
 
 class FloorAudit(Struct):
@@ -43,6 +47,15 @@ class FloorAudit(Struct):
         yield f"{self.verdict.capitalize()}. {counts}; findings: {found:,}."
 
 
+class _Audited(Struct):
+    """What one part of an audit came to."""
+
+    findings: Findings
+    events: int = 0
+    rounds: int = 0
+    notes: list[str] = []
+
+
 def audit_floor(
     *,
     table: int | None = None,
@@ -52,12 +65,14 @@ def audit_floor(
     checkpoints: Iterable[str] = (),
     extra_checks: Iterable[Finding] = (),
     progress: Callable[[float], None] | None = None,
+    processes: int | None = 1,
 ) -> FloorAudit:
     """Shifts and gaming days choose which rounds are replayed, and which events are counted.
 
     Those rounds rest on all that came before, so each stream is still followed from its start.
     `checkpoints` are signed notes that were kept elsewhere. `extra_checks` lets higher apps check
-    their stored files.
+    their stored files. The result is the same with any number of `processes`; None takes as many
+    as are worth it.
     """
     shifts = _shifts(shift, first_day, last_day)
     findings = Findings()
@@ -67,20 +82,66 @@ def audit_floor(
         if table is not None and TABLE.id(table) not in streams:
             raise NotFound("table", table)
         extents = extents_of(streams if table is None else [TABLE.id(table)])
-    total, done, events, rounds = sum(extent.last for extent in extents), 0, 0, 0
-    for extent in extents:
-        audit = StreamAudit(extent, findings, log, wanted=shifts.__contains__)
-        for size in audit.run():
-            done += size
-            if progress:
-                progress(done / total)
-        events, rounds = events + audit.events, rounds + audit.rounds
+    sizes: dict[Part[_Audited], int] = {
+        partial(_audit_stream, extent, log, shifts): extent.last for extent in extents
+    }
+    if processes is None:
+        processes = _processes_worth_it(sizes.values())
+    others: list[Part[_Audited]] = [partial(_audit_log, log)]
     if table is None:
-        check_wallets(findings)
-        check_for_strays(streams, findings)
-        findings.extend(extra_checks)
-    notes = check_log(log, findings)
-    return FloorAudit(findings.verdict, events, rounds, list(findings), findings.left_out, notes)
+        others.insert(0, partial(_audit_rest, streams, extra_checks))
+    # The longest first, so that none is left running alone. How long the others take is not known.
+    longest_first = [*others, *sorted(sizes, key=sizes.__getitem__, reverse=True)]
+    done = run_parts(longest_first, processes, _stepping(progress, sum(sizes.values())))
+    parts = [done[part] for part in (*sizes, *others)]
+    for part in parts:
+        findings.merge(part.findings)
+    return FloorAudit(
+        verdict=findings.verdict,
+        events=sum(part.events for part in parts),
+        rounds=sum(part.rounds for part in parts),
+        findings=list(findings),
+        left_out=findings.left_out,
+        notes=[note for part in parts for note in part.notes],
+    )
+
+
+def _audit_stream(extent: Extent, log: Inspection, shifts: range, step: Step) -> _Audited:
+    audit = StreamAudit(extent, Findings(), log, wanted=shifts.__contains__)
+    for size in audit.run():
+        step(size)
+    audit.findings.sort()
+    return _Audited(audit.findings, audit.events, audit.rounds)
+
+
+def _audit_rest(streams: list[str], extra_checks: Iterable[Finding], step: Step) -> _Audited:
+    findings = Findings()
+    check_wallets(findings)
+    check_for_strays(streams, findings)
+    findings.extend(extra_checks)
+    return _Audited(findings)
+
+
+def _audit_log(log: Inspection, step: Step) -> _Audited:
+    findings = Findings()
+    return _Audited(findings, notes=check_log(log, findings))
+
+
+def _processes_worth_it(sizes: Collection[int]) -> int:
+    """A stream is audited by one process, so the longest leaves only the rest to be shared."""
+    return min(usable_cores(), 1 + (sum(sizes) - max(sizes)) // EVENTS_A_PROCESS)
+
+
+def _stepping(progress: Callable[[float], None] | None, total: int) -> Step:
+    done = 0
+
+    def step(events: int) -> None:
+        nonlocal done
+        done += events
+        if progress:
+            progress(done / max(total, done))
+
+    return step
 
 
 def known_streams(log: Inspection, findings: Findings) -> list[str]:
