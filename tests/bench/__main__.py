@@ -11,12 +11,17 @@ import django
 from tests.bench.sizes import QUICK
 from tests.support.services import Postgres
 
-PARTS = ["ratios", "floor_sizes"] if QUICK else ["ratios", "floor_sizes", "floor", "engine"]
+PARTS = (
+    ["ratios", "two_cores", "floor_sizes"]
+    if QUICK
+    else ["ratios", "two_cores", "floor_sizes", "floor", "engine"]
+)
 RESULTS = Path("var/bench.json")
 TARGETS = {
     "command_vs_bare": "must 0.55, goal 0.8",
-    "append_vs_eventsourcing": "must 1.2, goal 2",
-    "audit_vs_eventsourcing": "must 1, goal 4",
+    "append_vs_eventsourcing": "must 2, goal 3.5",
+    "audit_vs_eventsourcing": "must 1.3, goal 4",
+    "audit_two_cores": "must 1.6, goal 1.9",
     "history_slowdown": "at most 1.25, goal 1.05",
     "audit_memory_growth": "at most 1.2, goal 1.05",
     "tables_1000_vs_100": "at most 1.5, goal 1.1",
