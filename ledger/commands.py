@@ -12,7 +12,7 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from ledger.database import execute_or_hold, insert, inserts
-from ledger.errors import NoSuchStream, Overdrawn
+from ledger.errors import NoSuchStream, Overdrawn, UnreadableHead
 from ledger.event_types import Data
 from ledger.events import (
     FORMAT,
@@ -25,6 +25,7 @@ from ledger.events import (
     require_plain,
 )
 from ledger.locks import HEAD_ROW, WALLET_ROW, lock_row
+from ledger.models import StoredEvent
 from ledger.rows import Rows
 from ledger.secrecy import conceal
 from ledger.streams import ROOT, WALLET, S, Stream, StreamKind, wallet_of
@@ -107,7 +108,8 @@ class Command:
             )
         found = lock_row(stream.id, _SHIFT_AND_HEAD, HEAD_ROW, stream.id)
         if not found:
-            raise NoSuchStream(stream.id)
+            lost = StoredEvent.objects.filter(stream=stream.id).exists()
+            raise (UnreadableHead if lost else NoSuchStream)(stream.id)
         current_shift, *head = found[0]
         stream.load(*head)
         stream.current_shift = max(current_shift or 0, stream.shift)

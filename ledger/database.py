@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connection, connections, transaction
 
 if TYPE_CHECKING:
     from ledger.prepared import Statements
@@ -39,7 +39,7 @@ def fetch(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
 def fetch_among(sql: str, column: str, values: Collection[str] | None) -> list[tuple[Any, ...]]:
     """The rows with one of these values in a column. None stands for any value."""
     if values is None:
-        return fetch(sql)
+        return fetch_leniently(sql)
     each = fetch_each(f"{sql} WHERE {column} = %s", [(value,) for value in values])
     return [row for rows in each for row in rows]
 
@@ -47,7 +47,7 @@ def fetch_among(sql: str, column: str, values: Collection[str] | None) -> list[t
 def fetch_each(sql: str, cases: Sequence[Sequence[str | int]]) -> list[list[tuple[Any, ...]]]:
     """One query's rows for each set of parameters. PostgreSQL takes them all in one round trip."""
     if len(cases) < 2 or not is_postgresql():
-        return [fetch(sql, parameters) for parameters in cases]
+        return [fetch_leniently(sql, parameters) for parameters in cases]
     names = [f"p{number}" for number in range(len(cases[0]))]
     arrays = ["%s::text[]" if isinstance(value, str) else "%s::bigint[]" for value in cases[0]]
     found: list[list[tuple[Any, ...]]] = [[] for _ in cases]
@@ -59,6 +59,20 @@ def fetch_each(sql: str, cases: Sequence[Sequence[str | int]]) -> list[list[tupl
     ):
         found[row[0] - 1].append(row[1:])
     return found
+
+
+def fetch_leniently(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    """SQLite will store bytes that are no text, and then refuse to read them."""
+    try:
+        return fetch(sql, parameters)
+    except OperationalError as error:
+        if "Could not decode to UTF-8" not in str(error):
+            raise
+    connection.connection.text_factory = lambda raw: raw.decode(errors="replace")
+    try:
+        return fetch(sql, parameters)
+    finally:
+        connection.connection.text_factory = str
 
 
 def insert(into: str, rows: Sequence[Sequence[Any]], then: str = "") -> None:

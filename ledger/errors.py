@@ -24,3 +24,8 @@ class KeyTrouble(Exception):
 
 class Damaged(Exception):
     """What is stored is not what was written."""
+
+
+class UnreadableHead(Damaged, ValueError):
+    def __init__(self, stream: str) -> None:
+        super().__init__(f"the head of {stream} cannot be read")

@@ -12,7 +12,7 @@ from typing import Any
 
 from django.db import OperationalError
 
-from ledger.database import fetch, is_postgresql
+from ledger.database import fetch, fetch_leniently, is_postgresql
 
 BRIEF_WAIT = "200ms"
 LOCK_NOT_AVAILABLE = "55P03"
@@ -46,7 +46,7 @@ def lock_row(
     """A row that is free costs one query. `upsert` makes one that is missing, and locks it."""
     select = f"SELECT {columns} FROM {row}"
     if not is_postgresql():  # SQLite's transactions begin by taking the only write lock
-        return fetch(upsert or select, [key])
+        return fetch_leniently(upsert or select, [key])
     if found := fetch(f"{select} FOR UPDATE SKIP LOCKED", [key]):
         return found
     lock = upsert or f"{select} FOR UPDATE"

@@ -2,18 +2,17 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import TypeVar
 
-from django.db import OperationalError, connection
 from django.db.models import Model
 
 from ledger.commands import HEAD
-from ledger.database import fetch, fetch_each
-from ledger.errors import Damaged, NoSuchStream
+from ledger.database import fetch, fetch_each, fetch_leniently
+from ledger.errors import Damaged, NoSuchStream, UnreadableHead
 from ledger.event_types import Data
-from ledger.events import MAX_INTEGER, Event, holds, parse_event, type_of
-from ledger.models import StoredEvent, Wallet
+from ledger.events import GENESIS, MAX_INTEGER, Event, holds, link, parse_event, type_of
+from ledger.models import Head, StoredEvent, Wallet
+from ledger.recovery import recover
 from ledger.streams import S, Stream, StreamKind
 
 BATCH = 5_000
@@ -26,6 +25,10 @@ _STRETCH = (
     "SELECT seq, text, hash, encrypted FROM ledger_event "
     "WHERE stream = %s AND seq > %s AND seq <= %s"
 )
+_IN_ORDER = {
+    False: f"{_STRETCH} ORDER BY seq ASC LIMIT %s",
+    True: f"{_STRETCH} ORDER BY seq DESC LIMIT %s",
+}
 
 
 def read_stream(kind: StreamKind[S], number: int = 0) -> Stream[S]:
@@ -33,21 +36,48 @@ def read_stream(kind: StreamKind[S], number: int = 0) -> Stream[S]:
 
 
 def read_streams(kind: StreamKind[S], numbers: Sequence[int]) -> list[Stream[S]]:
-    """Streams as they stand, from their heads, in one query."""
+    """Streams as they stand, from their heads, in one query.
+
+    A table whose head cannot be read is recovered, so that it keeps nobody from the others.
+    """
+    streams, unread = _load_heads(kind, numbers)
+    for stream in unread:
+        if not (last := read_leniently(stream.id, 0, MAX_INTEGER, 1, newest_first=True)):
+            raise NoSuchStream(stream.id)
+        if not kind.numbered:
+            raise UnreadableHead(stream.id)
+        # A head that is past the last event shows that some are lost, and nothing can be recovered.
+        head = Head.objects.filter(stream=stream.id, seq__range=(0, MAX_INTEGER))
+        chain = whole_chain(stream.id, max([0, *head.values_list("seq", flat=True)]))
+        recover(stream, last, ([parse_event(*each[1:]) for each in batch] for batch in chain))
+    return streams
+
+
+def unreadable(kind: StreamKind[S], numbers: Sequence[int]) -> list[int]:
+    """Those of these streams whose heads are damaged or lost."""
+    ids = {stream.id for stream in _load_heads(kind, numbers)[1]}
+    return [number for number in numbers if kind.id(number) in ids]
+
+
+def _load_heads(
+    kind: StreamKind[S], numbers: Sequence[int]
+) -> tuple[list[Stream[S]], list[Stream[S]]]:
+    """Gives all the streams, and those of them that could not be loaded."""
     streams = [Stream(kind, kind.id(number)) for number in numbers]
     if not streams:
-        return []
+        return [], []
     marks = ", ".join(["%s"] * len(streams))
-    found = fetch(
+    found = fetch_leniently(
         f"SELECT stream, {HEAD} FROM ledger_head WHERE stream IN ({marks})",
         [stream.id for stream in streams],
     )
-    heads = {id: head for id, *head in found}
+    heads, unread = {id: head for id, *head in found}, []
     for stream in streams:
-        if stream.id not in heads:
-            raise NoSuchStream(stream.id)
-        stream.load(*heads[stream.id])
-    return streams
+        try:
+            stream.load(*heads[stream.id])
+        except (KeyError, UnreadableHead):
+            unread.append(stream)
+    return streams, unread
 
 
 def last_seqs(kind: StreamKind[S], numbers: Collection[int]) -> dict[int, int]:
@@ -62,10 +92,7 @@ def last_seqs(kind: StreamKind[S], numbers: Collection[int]) -> dict[int, int]:
 def read_stored(
     stream: str, after: int, through: int, limit: int = BATCH, *, newest_first: bool = False
 ) -> list[Stored]:
-    return fetch(
-        f"{_STRETCH} ORDER BY seq {'DESC' if newest_first else 'ASC'} LIMIT %s",
-        [stream, after, through, limit],
-    )
+    return fetch(_IN_ORDER[newest_first], [stream, after, through, limit])
 
 
 def read_stretches(stretches: Sequence[tuple[str, int, int]]) -> list[list[Stored]]:
@@ -76,18 +103,7 @@ def read_stretches(stretches: Sequence[tuple[str, int, int]]) -> list[list[Store
 def read_leniently(
     stream: str, after: int, through: int, limit: int = BATCH, *, newest_first: bool = False
 ) -> list[Stored]:
-    """SQLite will store bytes that are no text, and then refuse to read them."""
-    read = partial(read_stored, stream, after, through, limit, newest_first=newest_first)
-    try:
-        return read()
-    except OperationalError as error:
-        if "Could not decode to UTF-8" not in str(error):
-            raise
-    connection.connection.text_factory = lambda raw: raw.decode(errors="replace")
-    try:
-        return read()
-    finally:
-        connection.connection.text_factory = str
+    return fetch_leniently(_IN_ORDER[newest_first], [stream, after, through, limit])
 
 
 def stored_batches(
@@ -99,6 +115,18 @@ def stored_batches(
         if len(batch) < BATCH:
             return
         after = batch[-1][0]
+
+
+def whole_chain(id: str, reached: int) -> Iterator[list[Stored]]:
+    last, previous = 0, GENESIS
+    for batch in stored_batches(id):
+        for seq, text, hash, _ in batch:
+            if seq != last + 1 or hash != link(previous, text):
+                raise Damaged(f"the chain of {id} is broken at event {last + 1}")
+            last, previous = seq, hash
+        yield batch
+    if last < reached:
+        raise Damaged(f"{id} had reached event {reached}, and now ends at {last}")
 
 
 def read_events(stream: str, after: int = 0, through: int = MAX_INTEGER) -> Iterator[Event]:

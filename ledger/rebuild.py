@@ -1,17 +1,17 @@
 """Make every projection again from the events, while commands wait."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from django.db.models import Count, Max, Model, Sum
 
 from ledger.commands import HEAD
 from ledger.database import commands_held, execute, insert
 from ledger.errors import Damaged
-from ledger.events import GENESIS, link, parse_event
+from ledger.events import parse_event
 from ledger.models import Head, Wallet, WalletEntry
-from ledger.reading import Stored, stored_batches, stream_ids
+from ledger.reading import read_stream, stream_ids, whole_chain
 from ledger.rows import projections
-from ledger.streams import Stream, kind_of
+from ledger.streams import S, Stream, StreamKind, kind_of
 
 Progress = Callable[[float], None]
 
@@ -25,7 +25,7 @@ def rebuild(progress: Progress | None = None) -> int:
             execute(f'DELETE FROM "{model._meta.db_table}"')
         for id, seq in reached.items():
             stream = Stream(kind_of(id), id)
-            for batch in _whole_chain(id, seq):
+            for batch in whole_chain(id, seq):
                 for _, text, hash, encrypted in batch:
                     stream.apply(parse_event(text, hash, encrypted))
                 stream.rows.write()
@@ -37,28 +37,31 @@ def rebuild(progress: Progress | None = None) -> int:
     return done
 
 
+def rebuild_head(kind: StreamKind[S], number: int) -> bool:
+    """Make one stream's head again if it cannot be read, while the others play on."""
+    stream = read_stream(kind, number)
+    if stream.damaged:
+        insert(
+            f"ledger_head (stream, {HEAD})",
+            [(stream.id, *stream.head())],
+            f"ON CONFLICT (stream) DO UPDATE SET ({HEAD}) = "
+            "(excluded.seq, excluded.hash, excluded.shift, excluded.balances, excluded.state) "
+            # It may have been put right meanwhile, and have played on.
+            "WHERE ledger_head.seq <= excluded.seq",
+        )
+    return stream.damaged
+
+
 def require_whole_chains() -> None:
     """It reads only what every release has had, so it can come before any migration."""
     for id, seq in _reached().items():
-        for _ in _whole_chain(id, seq):
+        for _ in whole_chain(id, seq):
             pass
 
 
 def _reached() -> dict[str, int]:
     """Each stream, with the event at which its head stands."""
     return dict.fromkeys(stream_ids(), 0) | dict(Head.objects.values_list("stream", "seq"))
-
-
-def _whole_chain(id: str, reached: int) -> Iterator[list[Stored]]:
-    last, previous = 0, GENESIS
-    for batch in stored_batches(id):
-        for seq, text, hash, _ in batch:
-            if seq != last + 1 or hash != link(previous, text):
-                raise Damaged(f"the chain of {id} is broken at event {last + 1}")
-            last, previous = seq, hash
-        yield batch
-    if last < reached:
-        raise Damaged(f"{id} had reached event {reached}, and now ends at {last}")
 
 
 def _rebuild_wallets() -> None:

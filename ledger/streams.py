@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar, get_args, get_type_hints
 import msgspec
 from msgspec import Struct
 
-from ledger.errors import NoSuchStream, Overdrawn
+from ledger.errors import NoSuchStream, Overdrawn, UnreadableHead
 from ledger.events import GENESIS, Event, Posting, canonical
 from ledger.models import Projection, WalletEntry
 from ledger.rows import P, Rows
@@ -21,6 +21,8 @@ H = TypeVar("H", bound=Callable[[Any, Event[Any]], None])
 ROOT = "floor"  # the first stream; its shift is the floor's current one
 WALLET = "wallet:"
 KINDS: dict[str, "StreamKind[Any]"] = {}
+
+_decode_balances = msgspec.json.Decoder(dict[str, int]).decode
 
 
 class NoState(Struct):
@@ -34,13 +36,23 @@ class StreamKind(Generic[S]):
     """
 
     def __init__(
-        self, name: str, state: type[S], *, numbered: bool = False, guarded: tuple[str, ...] = ()
+        self,
+        name: str,
+        state: type[S],
+        *,
+        numbered: bool = False,
+        guarded: tuple[str, ...] = (),
+        begun: Callable[[S], bool] = lambda state: True,
     ) -> None:
-        """`guarded` holds the beginnings of the names of accounts that never go below zero."""
+        """`guarded` holds the beginnings of the names of accounts that never go below zero.
+
+        `begun` holds for every state after the first event. Any JSON object would pass for a blank.
+        """
         self.name = name
         self.state = state
         self.numbered = numbered
         self.guarded = guarded
+        self.begun = begun
         self.decode_state = msgspec.json.Decoder(state).decode
         self.handlers: dict[type, list[Handler[S]]] = defaultdict(list)
         self.posting_handlers: list[tuple[Handler[S], frozenset[type]]] = []
@@ -104,6 +116,8 @@ def wallet_of(posting: Posting) -> tuple[int, int] | None:
 
 
 class Stream(Generic[S]):
+    damaged = False  # its head cannot be read, so it was recovered from its events
+
     def __init__(self, kind: StreamKind[S], id: str, rows: Rows | None = None) -> None:
         """A stream with no events yet."""
         self.kind = kind
@@ -118,8 +132,17 @@ class Stream(Generic[S]):
     def load(self, seq: int, hash: str, shift: int, balances: str, state: str) -> None:
         """Pick up from a stored head."""
         self.seq, self.hash, self.shift = seq, hash, shift
-        self.balances = msgspec.json.decode(balances)
-        self.state = self.kind.decode_state(state)
+        try:
+            self.balances = _decode_balances(balances)
+            self.state = self.kind.decode_state(state)
+        except (ValueError, TypeError, RecursionError):
+            raise UnreadableHead(self.id) from None
+        if (
+            type(seq) is not int
+            or type(shift) is not int
+            or (seq and not self.kind.begun(self.state))
+        ):
+            raise UnreadableHead(self.id)
 
     def head(self) -> tuple[int, str, int, str, str]:
         state = canonical(msgspec.to_builtins(self.state, str_keys=True))

@@ -18,6 +18,7 @@ GRID_LINES = 4
 MOST_LABELS = 6
 BAR_LEFT, BAR_RIGHT = 150, 570
 BAR_PITCH = 22, 48  # the least and the most
+BARS_AT_AN_END = 20  # of a larger floor, only the highest and the lowest holds are drawn
 
 
 class Label(Struct):
@@ -49,6 +50,7 @@ class HoldChart(Struct):
     bars: list[Bar]
     zero: int
     height: int
+    left_out: int
 
 
 class ChanceChart(Struct):
@@ -108,6 +110,8 @@ def hold_chart(context: ViewContext, rows: Sequence[BankRow]) -> HoldChart | Non
     holds = sorted(((row.hold_bp, row.table) for row in rows if row.hold_bp), reverse=True)
     if not holds:
         return None
+    left_out = len(holds[BARS_AT_AN_END:-BARS_AT_AN_END])
+    del holds[BARS_AT_AN_END:-BARS_AT_AN_END]
     low, high = min(holds[-1][0], 0), max(holds[0][0], 0)
     zero = _scale(0, low, high, BAR_LEFT, BAR_RIGHT)
     bars, pitch = [], min(max(BOTTOM // len(holds), BAR_PITCH[0]), BAR_PITCH[1])
@@ -117,7 +121,7 @@ def hold_chart(context: ViewContext, rows: Sequence[BankRow]) -> HoldChart | Non
         bars.append(
             Bar(name, text, min(zero, end), index * pitch + pitch // 2, abs(end - zero), hold < 0)
         )
-    return HoldChart(bars, zero, len(bars) * pitch)
+    return HoldChart(bars, zero, len(bars) * pitch, left_out)
 
 
 def chance_chart(sighting: Sighting) -> ChanceChart:

@@ -9,7 +9,7 @@ from django.shortcuts import render
 
 from casino.core.labels import told_apart
 from casino.floor.cage.players import player_labels
-from casino.floor.pit.shifts import Delay
+from casino.floor.pit.shifts import Delay, HoldingTable
 from casino.floor.shifts.founding import floor_currency
 from casino.floor.staff.access import Actor, Right
 from casino.floor.staff.members import member_names
@@ -25,6 +25,10 @@ DELAYS: dict[Delay, str] = {
     "round_in_progress": "is finishing a round",
     "changing_over": "is changing over",
 }
+
+
+def delay(table: HoldingTable) -> str:
+    return "is damaged" if table.damaged else DELAYS[table.why]
 
 
 def money(amount: int) -> str:

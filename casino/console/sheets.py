@@ -1,12 +1,14 @@
 """A report's document as tables for a page, with a link under each figure that has one."""
 
 import dataclasses
+from collections.abc import Iterable
 
 from django.urls import reverse
 from msgspec import Struct
 
 from casino.console.context import ViewContext
 from casino.console.pages import RIGHTS
+from casino.console.slices import Slice, slice_of
 from casino.documents.cells import cell_text
 from casino.documents.model import Column, Document, Level, Line, Row, Section, Subtotal
 
@@ -21,13 +23,18 @@ class Cell(Struct):
 
 
 class Sheet(Struct):
+    key: str
     heading: str
     columns: list[Column]
     lines: list[tuple[Level, list[Cell]]]
+    slice: Slice[Row | Subtotal]
 
 
 def sheets(context: ViewContext, document: Document) -> list[Sheet]:
-    return [_sheet(context, document, _in_view(section)) for section in document.sections]
+    return [
+        _sheet(context, document, _in_view(section), f"sheet-{number}")
+        for number, section in enumerate(document.sections, 1)
+    ]
 
 
 def _in_view(section: Section) -> Section:
@@ -37,7 +44,9 @@ def _in_view(section: Section) -> Section:
     return dataclasses.replace(section, columns=columns)
 
 
-def _sheet(context: ViewContext, document: Document, section: Section) -> Sheet:
+def _sheet(context: ViewContext, document: Document, section: Section, key: str) -> Sheet:
+    """One page of its rows, over the totals of them all."""
+
     def cells(line: Line, row: Row) -> list[Cell]:
         drawn = []
         for column, value in zip(section.columns, line.cells, strict=True):
@@ -51,14 +60,22 @@ def _sheet(context: ViewContext, document: Document, section: Section) -> Sheet:
             drawn.append(Cell(text, link, look))
         return drawn
 
+    shown = slice_of(context, key, _without_repeats(section.rows))
+    section = dataclasses.replace(section, rows=shown.rows)
     rows = [row.cells if isinstance(row, Subtotal) else row for row in section.rows]
     lines = zip(section.lines(), [*rows, section.totals or {}], strict=False)
-    drawn, summed = [], 0
-    for line, row in lines if rows else ():
-        if line.level is not Level.SUBTOTAL or summed > 1:  # that of one row only repeats it
-            drawn.append((line.level, cells(line, row)))
-        summed = summed + 1 if line.level is Level.ROW else 0
-    return Sheet(section.heading, list(section.columns), drawn)
+    drawn = [(line.level, cells(line, row)) for line, row in lines] if rows else []
+    return Sheet(key, section.heading, list(section.columns), drawn, shown)
+
+
+def _without_repeats(rows: Iterable[Row | Subtotal]) -> list[Row | Subtotal]:
+    """The subtotal of one row only repeats it."""
+    kept, summed = [], 0
+    for row in rows:
+        if summed > 1 or not isinstance(row, Subtotal):
+            kept.append(row)
+        summed = 0 if isinstance(row, Subtotal) else summed + 1
+    return kept
 
 
 def _link(context: ViewContext, key: str, row: Row) -> str | None:

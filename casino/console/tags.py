@@ -11,14 +11,13 @@ from django.utils.html import format_html, format_html_join
 from casino.console import navigation
 from casino.console.actions import ACTIONS
 from casino.console.charts import percent
-from casino.console.context import DELAYS, ViewContext, money, words
+from casino.console.context import ViewContext, delay, money, words
 from casino.console.felt import draw_card
 from casino.console.middleware import home_of
 from casino.console.pages import RIGHTS
 from casino.documents.cells import time_text
 from casino.floor.cage.models import Exclusion
 from casino.floor.cage.players import PlayerView
-from casino.floor.pit.shifts import Delay
 from casino.floor.staff.access import Actor
 from casino.reports.counting import awaited_in_words
 from casino.reports.signing import ShiftReports
@@ -119,9 +118,7 @@ def awaits(reports: ShiftReports | None, actor: Actor) -> bool:
     )
 
 
-@register.filter
-def delay(why: Delay) -> str:
-    return DELAYS[why]
+register.filter(delay)
 
 
 @register.filter

@@ -11,6 +11,7 @@ from prometheus_client.registry import Collector
 
 from casino.floor.staff.access import SYSTEM, Actor, Right
 from casino.floor.tables.models import Table
+from casino.floor.tables.table_view import damaged_tables
 from casino.operations.counters import Counters
 from casino.oversight.audit.continuous import audit_status
 from casino.oversight.checkpoints.models import SignedCheckpoint
@@ -38,6 +39,7 @@ class FloorGauges(Collector):
             ),
             "unaudited_events": ("Events that the audit has yet to read.", audit.events_waiting),
             "findings": ("Findings that audits have put on record.", audit.findings),
+            "damaged_tables": ("Tables whose heads cannot be read.", len(damaged_tables())),
             "open_tables": ("Tables that are open.", Table.objects.filter(status="open").count()),
         }
         for name, (meaning, value) in gauges.items():

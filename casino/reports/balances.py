@@ -1,8 +1,9 @@
 """What the house owes, and the trial balance."""
 
 from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import Any
 
-import msgspec
 from django.db.models import OuterRef, Subquery, Sum
 from msgspec import Struct
 
@@ -11,7 +12,9 @@ from casino.floor.accounting.projections import COUNT_ROOM
 from casino.reports.figures import Figure, account_figure, journal_figure
 from casino.reports.links import Links, links
 from casino.reports.models import Entry, Standing
+from ledger.commands import HEAD
 from ledger.models import Head, Wallet
+from ledger.streams import Stream, kind_of
 
 
 class Owed(Struct):
@@ -41,9 +44,9 @@ class TrialBalance(Struct):
     credits: int
 
 
-def trial_balance(shifts: tuple[int, int]) -> TrialBalance:
+def trial_balance(shifts: tuple[int, int], tables: Collection[Stream[Any]]) -> TrialBalance:
     first, last = shifts
-    opening, closing = balances_after(first - 1), balances_after(last)
+    opening, closing = balances_after(first - 1, tables), balances_after(last, tables)
     rows = [
         AccountLine(
             account,
@@ -73,19 +76,17 @@ def balance_links(account: Figure, shifts: tuple[int, int], **about: int) -> dic
     return earlier | links({"closing": account}, (1, last), **about)
 
 
-def balances_after(shift: int) -> Counter[str]:
+def balances_after(shift: int, tables: Collection[Stream[Any]]) -> Counter[str]:
     """Each stream's accounts as it left the shift, or as they stand if it has not.
 
     Wallets are reckoned back from their own balances, so a trial balance that sums to zero
     says that they agree with the streams. So is the count room, whose events fall in the shifts
     of their boxes.
     """
-    left = Standing.objects.filter(stream=OuterRef("stream"), shift__lte=shift).order_by("-shift")
-    heads = Head.objects.annotate(left=Subquery(left.values("balances")[:1]))
     balances: Counter[str] = Counter()
-    for stream, reached, now, then in heads.values_list("stream", "shift", "balances", "left"):
-        as_it_stands = reached <= shift or stream == COUNT_ROOM.id()
-        balances.update(by_kind(msgspec.json.decode(now)) if as_it_stands else then or {})
+    for stream, then in _streams(shift, [table for table in tables if table.damaged]):
+        as_it_stands = stream.shift <= shift or stream.id == COUNT_ROOM.id()
+        balances.update(by_kind(stream.balances) if as_it_stands else then or {})
     kinds = {journal_figure(kind).value: kind for kind in CHART}
     later = Entry.objects.filter(stream=COUNT_ROOM.id(), shift__gt=shift, figure__in=kinds)
     for figure, gained in later.values_list("figure").annotate(Sum("amount")):
@@ -96,3 +97,22 @@ def balances_after(shift: int) -> Counter[str]:
         - since.aggregate(sum=Sum("amount", default=0))["sum"]
     )
     return balances
+
+
+def _streams(
+    shift: int, damaged: Collection[Stream[Any]]
+) -> Iterator[tuple[Stream[Any], dict[str, int] | None]]:
+    """Each as it stands, with its balances as it last left a shift that is no later than this."""
+    left = (
+        Standing.objects.filter(shift__lte=shift)
+        .order_by("-shift")
+        .values_list("balances", flat=True)
+    )
+    heads = Head.objects.exclude(stream__in=[table.id for table in damaged])
+    as_left = Subquery(left.filter(stream=OuterRef("stream"))[:1])
+    for id, then, *head in heads.values_list("stream", as_left, *HEAD.split(", ")):
+        stream = Stream(kind_of(id), id)
+        stream.load(*head)
+        yield stream, then
+    for table in damaged:
+        yield table, left.filter(stream=table.id).first()

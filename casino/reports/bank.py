@@ -71,7 +71,7 @@ def bank_report(heading: Heading, books: Books) -> BankReport:
         sums[table].setdefault(Figure.THEORETICAL_WIN, 0)
     game_of = {table: books.tables[table].state.game_id for table in sums}
     tables = sorted(sums, key=lambda table: (game_of[table], table))
-    balance = trial_balance(books.shifts)
+    balance = trial_balance(books.shifts, books.tables.values())
     columns = in_use(
         TABLE_COLUMNS, collected=any(each[Figure.COLLECTION] for each in sums.values())
     )

@@ -22,9 +22,14 @@ from casino.reports.figures import Figure, parts_of
 from casino.reports.models import BankMove, Entry, Presence
 from casino.reports.projections import time_spent
 from casino.reports.theory import Edges, expected, rounded, stake_sums, table_edges
-from ledger.events import MAX_INTEGER, parse_event
-from ledger.models import Head, StoredEvent
+from ledger.database import fetch_leniently
+from ledger.errors import Damaged, UnreadableHead
+from ledger.events import MAX_INTEGER, Event, parse_event
+from ledger.models import StoredEvent
+from ledger.reading import read_stored, read_stream
 from ledger.streams import Stream
+
+ROUNDS_A_QUERY = 200  # SQLite takes no more than 1,000 conditions
 
 Tally = defaultdict[tuple[Any, ...], Counter[Figure]]
 
@@ -111,6 +116,7 @@ class Books:
         self.shifts = shifts
         self.about = about
         self.where: dict[str, Any] = dict(about)
+        self.damaged: list[Stream[TableState]] = []  # once any figure has needed the tables' heads
 
     def narrow_to_game(self, game: str) -> None:
         tables = self.tables.items()
@@ -216,25 +222,45 @@ class Books:
 
     @cached_property
     def _heads(self) -> list[tuple[Stream[TableState], datetime]]:
-        latest = StoredEvent.objects.filter(stream=OuterRef("stream"), seq=OuterRef("seq"))
-        heads = Head.objects.filter(stream__startswith=f"{TABLE.name}-").order_by("stream")
+        found = fetch_leniently(
+            "SELECT t.id, e.text, h.seq, h.hash, h.shift, h.balances, h.state FROM tables_table t "
+            "LEFT JOIN ledger_head h ON h.stream = t.stream "
+            "LEFT JOIN ledger_event e ON e.stream = h.stream AND e.seq = h.seq ORDER BY t.stream"
+        )
         tables = []
-        for head in heads.annotate(latest=Subquery(latest.values("text"))):
-            table = Stream(TABLE, head.stream)
-            table.load(head.seq, head.hash, head.shift, head.balances, head.state)
-            tables.append((table, parse_event(head.latest).at))
+        for id, latest, *head in found:
+            table = Stream(TABLE, TABLE.id(id))
+            try:
+                table.load(*head)
+            except UnreadableHead:
+                table = read_stream(TABLE, id)
+                self.damaged.append(table)
+                [(_, latest, _, _)] = read_stored(table.id, table.seq - 1, table.seq)
+            tables.append((table, _event(table.id, table.seq, latest or "").at))
         return tables
+
+
+def _event(stream: str, seq: int, text: str) -> Event:
+    try:
+        return parse_event(text)
+    except Damaged:
+        raise Damaged(f"event {seq} of {stream} cannot be read") from None
 
 
 def _unsettled(tables: Collection[Stream[TableState]]) -> Counter[str]:
     """What each float has gained in a round that has not ended, and so is in no win yet."""
     playing = {table.id: round for table in tables if (round := table.state.playing)}
-    within = Q(stream__in=[])
-    for stream, round in playing.items():
-        within |= Q(stream=stream, seq__range=(round.first_seq, round.last_seq))
+    rounds = [Q(stream=id, seq__range=(its.first_seq, its.last_seq)) for id, its in playing.items()]
+    stored = (
+        row
+        for first in range(0, len(rounds), ROUNDS_A_QUERY)
+        for row in StoredEvent.objects.filter(
+            Q(*rounds[first : first + ROUNDS_A_QUERY], _connector=Q.OR)
+        ).values_list("stream", "seq", "text")
+    )
     gained: Counter[str] = Counter()
-    for text in StoredEvent.objects.filter(within).values_list("text", flat=True):
-        event = parse_event(text)
+    for row in stored:
+        event = _event(*row)
         if of_a_round(event) and event.data.round == playing[event.stream].id:
             for each in event.postings:
                 gained[event.stream] += each.amount * ((each.to == FLOAT) - (each.source == FLOAT))

@@ -56,6 +56,13 @@ def awaited_in_words(waiting_for: Sequence[Awaited]) -> str:
     return f"Waiting for {'; '.join(named)}{more}."
 
 
+def damaged_in_words(damaged: Sequence[int]) -> str:
+    tables = Table.objects.filter(id__in=damaged[:MOST_NAMED]).order_by("id")
+    named = ", ".join(f"{table.name} (table {table.id})" for table in tables)
+    more = f", and {len(damaged) - MOST_NAMED} more" if len(damaged) > MOST_NAMED else ""
+    return f"Damaged: {named}{more}. A damaged table's figures are made again from its events."
+
+
 def uncounted(shifts: tuple[int, int]) -> defaultdict[int, Counter[str]]:
     """How many of each table's trays and boxes, which have one for each part, nobody counted."""
     parts = Part.objects.filter(shift__range=shifts, opener__isnull=False)

@@ -18,7 +18,7 @@ from casino.floor.cage.players import player_labels
 from casino.floor.shifts.calendar import casino_time_zone
 from casino.floor.shifts.models import Shift
 from casino.reports.cash import CashReport
-from casino.reports.counting import awaited_in_words
+from casino.reports.counting import awaited_in_words, damaged_in_words
 from casino.reports.exceptions import ExceptionsReport
 from casino.reports.kinds import R, ReportKind
 from casino.reports.period import Period
@@ -43,6 +43,8 @@ def document_of(
     }
     if report.waiting_for:
         notes.insert(0, awaited_in_words(report.waiting_for))
+    if report.damaged_tables:
+        notes.insert(0, damaged_in_words(report.damaged_tables))
     if isinstance(report, ExceptionsReport):
         notes.append(f"Cash is listed above {currency.format(report.large_cash)} in a gaming day.")
     if isinstance(report, CashReport):

@@ -42,7 +42,9 @@ class ReportKind(Generic[R]):
     def report(self, period: Period, *, provisional: bool, **about: int) -> R:
         """Call it within a snapshot."""
         heading = period, floor_currency().code, provisional
-        report = self.reckon(heading, Books(period.shifts, **about))
+        books = Books(period.shifts, **about)
+        report = self.reckon(heading, books)
+        report.damaged_tables = sorted(table.state.id for table in books.damaged) or UNSET
         if provisional and not about:  # a player is not told of the house's counts
             report.waiting_for = awaited(period.last_shift) or UNSET
         return report

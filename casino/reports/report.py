@@ -11,12 +11,14 @@ from casino.reports.period import Period
 
 class _Awaiting(Struct, kw_only=True):
     waiting_for: list[Awaited] | UnsetType = UNSET
+    damaged_tables: list[int] | UnsetType = UNSET
 
 
 class Report(_Awaiting):
     """It is provisional until the reports of each of its shifts are stored.
 
     `waiting_for` lists the tables and drop boxes that hold that back, if any do.
+    `damaged_tables` had heads that could not be read, so their figures come from their events.
     """
 
     # A field that is added to any report is `X | UnsetType = UNSET`. A report that an earlier

@@ -6,14 +6,22 @@ from casino.cli.commands import ALL_WELL
 
 
 def configure(parser: ArgumentParser) -> None:
-    pass
+    parser.add_argument(
+        "--table", type=int, help="only this table's head, if it cannot be read. Play goes on"
+    )
 
 
 def run(args: Namespace) -> int:
     from casino.operations.startup import start
 
     start()
-    from ledger.rebuild import rebuild
+    from casino.floor.tables.state import TABLE
+    from ledger.rebuild import rebuild, rebuild_head
 
-    print(f"Rebuilt every projection from {rebuild():,} events.")
+    if args.table is None:
+        print(f"Rebuilt every projection from {rebuild():,} events.")
+    elif rebuild_head(TABLE, args.table):
+        print(f"Rebuilt the head of table {args.table} from its events.")
+    else:
+        print(f"The head of table {args.table} can be read, and is left as it is.")
     return ALL_WELL

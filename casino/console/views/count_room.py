@@ -3,11 +3,14 @@
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from casino.console.actions import Action, action
 from casino.console.context import PageData, ViewContext, money
 from casino.console.fields import Counted, Paragraph
 from casino.console.forms import PAGE
 from casino.console.pages import events_in, page
+from casino.console.slices import slice_of
 from casino.floor.accounting import count_room
 from casino.floor.accounting.projections import COUNT_ROOM
 from casino.floor.staff.access import COUNTER, Right
@@ -21,10 +24,12 @@ def _changes() -> str:
 @page("count-room", Right.SEE_BOXES, follows=_changes)
 def count_room_page(context: ViewContext) -> PageData:
     actor, views = context.actor, partial(count_room.box_views, context.actor)
-    counted = count_room.search_boxes(actor=actor, status="counted")
+    done = count_room.search_boxes(actor=actor, status="counted")
+    waiting = slice_of(context, "waiting", count_room.waiting_boxes(), PAGE)
+    counted = slice_of(context, "counted", done.order_by("-shift", "id"), PAGE)
     return {
-        "waiting": views(count_room.waiting_boxes()),
-        "counted": views(counted.order_by("-shift", "id")[:PAGE]),
+        "waiting": replace(waiting, rows=views(waiting.rows)),
+        "counted": replace(counted, rows=views(counted.rows)),
         "counts": actor.role is COUNTER,
     }
 

@@ -7,8 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 from msgspec import Struct
 
-from casino.console.context import DELAYS, PageData, ViewContext, money
+from casino.console.context import PageData, ViewContext, delay, money
 from casino.console.pages import events_in, page
+from casino.console.slices import slice_of
 from casino.console.views.counts import over_or_short
 from casino.floor.accounting.count_room import waiting_boxes
 from casino.floor.cage.models import Exclusion
@@ -34,6 +35,7 @@ from ledger.database import snapshot
 
 FIGURES = {"drop": Figure.DROP, "win": Figure.LEDGER_WIN, "rounds": Figure.ROUNDS}
 MOST_OF_A_KIND = 5
+TILES, NOTICES = 120, 40  # on a page
 
 
 class Tile(Struct):
@@ -58,20 +60,23 @@ def floor_page(context: ViewContext) -> PageData:
         holding = see_shift(actor=context.actor, shift=shift.id - 1).held_by if behind else []
     for table in tables:
         table.name = context.name("table", table.id)
+    tiles = [Tile(each, _seats(each), _figures(sums.get(each.id))) for each in tables]
+    notices = [
+        *_damaged(tables),
+        *_misdated(shift),
+        *_excluded(context, tables),
+        *_holding(context, holding, behind),
+        *_at_tables(tables),
+        *_of_counts(context, shift.id),
+        *_in_offices(context, shift.id),
+    ]
     return {
         "shift": shift,
-        "tiles": [Tile(each, _seats(each), _figures(sums.get(each.id))) for each in tables],
+        "tiles": slice_of(context, "tables", tiles, TILES),
         "totals": _figures(added([sums[id] for id in sums.keys() - behind]) if sums else None),
         "open": sum(each.status == "open" for each in tables),
         "seated": sum(len(each.seats) for each in tables),
-        "notices": [
-            *_misdated(shift),
-            *_excluded(context, tables),
-            *_holding(context, holding, behind),
-            *_at_tables(tables),
-            *_of_counts(context, shift.id),
-            *_in_offices(context, shift.id),
-        ],
+        "notices": slice_of(context, "notices", notices, NOTICES),
     }
 
 
@@ -98,6 +103,12 @@ def _seats(table: TableView) -> list[bool]:
     return [seat + 1 in taken for seat in range(game.seats(game.parse_rules(table.rules))[1])]
 
 
+def _damaged(tables: list[TableView]) -> Iterator[Notice]:
+    for table in (each for each in tables if each.damaged):
+        what = f"{table.name} is damaged, and takes no command until it is rebuilt."
+        yield Notice("Damage", what, reverse("table", args=[table.id]))
+
+
 def _excluded(context: ViewContext, tables: list[TableView]) -> Iterator[Notice]:
     excluded = Exclusion.in_force([seat.player for table in tables for seat in table.seats])
     for table in tables:
@@ -114,7 +125,7 @@ def _holding(
 ) -> Iterator[Notice]:
     for each in holding:
         name, old = context.name("table", each.table), behind[each.table]
-        what = f"{name} holds shift {old} open: it {DELAYS[each.why]}."
+        what = f"{name} holds shift {old} open: it {delay(each)}."
         kind = "Count" if each.why == "needs_count" else "Shift"
         yield Notice(kind, what, reverse("table", args=[each.table]))
 

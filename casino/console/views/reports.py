@@ -4,6 +4,7 @@ from typing import cast
 
 from django import forms
 from django.http import HttpResponse
+from msgspec.structs import replace
 
 from casino.console.charts import hold_chart, win_chart
 from casino.console.context import PageData, ViewContext
@@ -11,6 +12,7 @@ from casino.console.fields import Pick, shifts
 from casino.console.forms import Search
 from casino.console.pages import page
 from casino.console.sheets import sheets
+from casino.console.slices import slice_of
 from casino.console.views.alerts import shown
 from casino.console.views.shifts import shift_changes
 from casino.documents.downloads import send
@@ -18,12 +20,15 @@ from casino.floor.pit.shifts import search_shifts, see_shift, shift_views
 from casino.floor.staff.access import Right
 from casino.reports import reading
 from casino.reports.bank import BankReport
+from casino.reports.counting import damaged_in_words
 from casino.reports.files import FILE_FORMATS
 from casino.reports.kinds import find_kind
 from casino.reports.period import Asked
 from casino.reports.series import win_series
 from casino.reports.signing import shift_reports
 from casino.reports.surveillance import SurveillanceReport
+
+ALERTS = 20  # on a page, each with its chart
 
 
 def _day(label: str) -> forms.DateField:
@@ -75,6 +80,7 @@ def report_page(context: ViewContext, kind: str) -> PageData | HttpResponse:
         document = reading.report_document(kind=kind, report=report)
         data |= {"document": document, "sheets": sheets(context, document)}
         data["waiting_for"] = report.waiting_for
+        data["damaged"] = report.damaged_tables and damaged_in_words(report.damaged_tables)
         first, last = report.period.shifts
         data["ended"] = report.period.ended_at
         if first == last:
@@ -89,5 +95,6 @@ def report_page(context: ViewContext, kind: str) -> PageData | HttpResponse:
             data["win"] = win_chart(win_series(actor=actor, asked=search.asked))
             data["hold"] = hold_chart(context, report.rows)
         if isinstance(report, SurveillanceReport):
-            data["alerts"] = [shown(context, each) for each in report.alerts]
+            some = slice_of(context, "alerts", report.alerts, ALERTS)
+            data["alerts"] = replace(some, rows=[shown(context, each) for each in some.rows])
     return data

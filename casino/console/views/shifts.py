@@ -27,6 +27,7 @@ from casino.floor.shifts.projections import FLOOR
 from casino.floor.shifts.schedule import Schedule
 from casino.floor.staff.access import MANAGER, Actor, Right
 from casino.floor.tables.parts import tables_behind
+from casino.reports.counting import MOST_NAMED
 from casino.reports.events import Signer
 from casino.reports.evidence.gathering import shift_evidence
 from casino.reports.kinds import KINDS
@@ -77,7 +78,10 @@ class CloseShift(Action):
         page = urlsplit(self.context.request.headers.get("HX-Current-URL", "")).path
         if page in (reverse("report", args=[kind]) for kind in KINDS):
             return Done(to=f"{page}?shift={shift.id}")
-        held = ", ".join(self.context.name("table", each.table) for each in shift.held_by)
+        held = ", ".join(
+            self.context.name("table", each.table) for each in shift.held_by[:MOST_NAMED]
+        )
+        held += f", and {more} more" if (more := len(shift.held_by) - MOST_NAMED) > 0 else ""
         return Done(f"Shift {shift.id} has ended." + (f" It waits for {held}." if held else ""))
 
 

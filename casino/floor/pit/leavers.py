@@ -1,4 +1,7 @@
-"""Whoever may no longer deal or play is taken out of the game, in the command that decides it."""
+"""Whoever may no longer deal or play is taken out of the game, in the command that decides it.
+
+A damaged table is passed over, since it plays no round and must not keep anyone from being barred.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -18,7 +21,7 @@ from casino.floor.tables.models import Table
 from casino.floor.tables.parts import at_table
 from casino.floor.tables.state import TABLE
 from ledger.commands import command
-from ledger.reading import read_streams
+from ledger.reading import read_streams, unreadable
 
 
 def change_member(*, actor: Actor, member: int, **changes: Any) -> MemberView:
@@ -34,6 +37,8 @@ def relieve_former_dealers(actor: Actor) -> None:
     able = Member.objects.filter(active=True, role__in=Right.DEAL.roles).values("id")
     held = Table.objects.filter(dealer__isnull=False).exclude(dealer__in=able)
     for table, dealer in held.order_by("id").values_list("id", "dealer"):
+        if unreadable(TABLE, [table]):
+            continue
         with at_table(actor, table) as locked:
             if dealer and locked.state.dealer == dealer:
                 locked.append(DealerTappedOff(dealer))
@@ -60,5 +65,6 @@ def _sit_out(player: int) -> None:
 
 
 def _tables_of(player: int) -> Iterator[int]:
-    ids = Table.objects.filter(status="open").order_by("id").values_list("id", flat=True)
-    return (each.state.id for each in read_streams(TABLE, list(ids)) if each.state.seat_of(player))
+    ids = list(Table.objects.filter(status="open").values_list("id", flat=True))
+    tables = read_streams(TABLE, sorted(set(ids).difference(unreadable(TABLE, ids))))
+    return (each.state.id for each in tables if each.state.seat_of(player))

@@ -21,9 +21,12 @@ Delay = Literal["needs_count", "round_in_progress", "changing_over"]
 
 
 class HoldingTable(Struct):
+    """One that is `damaged` cannot follow until its head is rebuilt."""
+
     table: int
     name: str
     why: Delay
+    damaged: bool = False
 
 
 class ShiftView(Struct):
@@ -72,7 +75,7 @@ def shift_views(shifts: Iterable[Shift]) -> list[ShiftView]:
     views = []
     for row in rows:
         held_by = [
-            HoldingTable(table.state.id, table.state.name, _delay(table.state))
+            HoldingTable(table.state.id, table.state.name, _delay(table.state), table.damaged)
             for table in behind
             if row.ended_at and table.state.is_open and table.shift <= row.id
         ]

@@ -204,7 +204,9 @@ class TableState(ShoeHolder):
         return rather if rather in held else min(held, default=None)
 
 
-TABLE = StreamKind("table", TableState, numbered=True, guarded=NEVER_NEGATIVE)
+TABLE = StreamKind(
+    "table", TableState, numbered=True, guarded=NEVER_NEGATIVE, begun=lambda state: state.id > 0
+)
 
 
 def next_start(table: Stream[TableState], cards_left: int | None = None) -> Start:

@@ -13,7 +13,7 @@ from casino.floor.staff.access import DISPLAY, Actor, Right
 from casino.floor.tables.events import Cards
 from casino.floor.tables.models import Table
 from casino.floor.tables.state import TABLE, TableState, next_start
-from ledger.reading import read_stream, read_streams
+from ledger.reading import read_stream, read_streams, unreadable
 from ledger.streams import Stream
 
 
@@ -45,6 +45,7 @@ class TableView(Struct):
 
     `banker` banks that round or, between rounds, the next. `version` is that of the game.
     `next_round_at` is when a table that starts its own rounds is due to start the next.
+    A `damaged` table's head cannot be read. It is shown from its events, and takes no command.
     """
 
     id: int
@@ -76,6 +77,7 @@ class TableView(Struct):
     next_round_at: datetime | None
     seats: list[SeatView]
     seq: int
+    damaged: bool = False
 
 
 def see_table(*, actor: Actor, table: int) -> TableView:
@@ -91,6 +93,10 @@ def tables_on_view(actor: Actor) -> QuerySet[Table]:
 
 def table_views(tables: Iterable[Table]) -> list[TableView]:
     return [table_view(each) for each in read_streams(TABLE, [table.id for table in tables])]
+
+
+def damaged_tables() -> list[int]:
+    return unreadable(TABLE, list(Table.objects.order_by("id").values_list("id", flat=True)))
 
 
 def table_view(table: Stream[TableState]) -> TableView:
@@ -137,6 +143,7 @@ def table_view(table: Stream[TableState]) -> TableView:
             for number, seat in sorted(state.seats.items())
         ],
         seq=table.seq,
+        damaged=table.damaged,
     )
 
 

@@ -10,6 +10,7 @@ from kombu.exceptions import OperationalError as BrokerAway
 from casino.runtime.connections import AWAY, drop_if_stale, give_up, warn_away
 from casino.runtime.jobs.app import app
 from casino.runtime.logs import request_id
+from ledger.errors import Damaged
 from ledger.locks import Held, waiting_briefly
 
 Due = Callable[[], Iterable[int]]
@@ -74,7 +75,10 @@ class Job:
             warn_away("Redis", error)
             return error
         except Exception as error:
-            log.exception("A job failed, and will be tried again.")
+            if isinstance(error, Damaged):
+                log.error("The ledger is damaged: %s", error)
+            else:
+                log.exception("A job failed, and will be tried again.")
             self._resting_until[id] = time.monotonic() + REST_SECONDS
             return error
         return None
