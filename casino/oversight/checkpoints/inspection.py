@@ -129,8 +129,8 @@ class Inspection:
         """Checkpoints from outside the database, each source in order of size."""
         most = self._ended.get(origin, MAX_INTEGER)
         on_disk = (
-            Held(size, "on disk", path.read_bytes().decode(errors="replace"))
-            for size, path in copies(origin)
+            Held(size, "on disk", note)
+            for size, note in copies(origin)
             if size <= min(most, self._copied.get(origin, 0))
         )
         return [

@@ -5,10 +5,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from casino.core.refusals import Invalid
+from casino.oversight.checkpoints.note_files import read_tail
 from ledger.notes import BadNote, Checkpoint
 
 MAX_BYTES = 65_536
-SIZES_A_FOLDER = 10_000
 
 
 def log_folder(root: Path, origin: str) -> Path:
@@ -17,14 +17,15 @@ def log_folder(root: Path, origin: str) -> Path:
     return root / (name if name.strip(".") else name.replace(".", "%2E"))
 
 
-def note_path(folder: Path, size: int) -> Path:
-    return folder / f"{size // SIZES_A_FOLDER:08}" / f"{size:012}.note"
-
-
 def read_kept(path: Path) -> str:
-    """The signed note, saved by itself or as the API's reply, by whatever shell or editor."""
+    """The signed note, saved by itself or as the API's reply, by whatever shell or editor.
+
+    Of a file of the floor's or a witness's copies it is the last, which covers all before it.
+    """
     with path.open("rb") as file:
         content = file.read(MAX_BYTES)
+    if path.suffix == ".jsonl":
+        content = read_tail(path)[1] or content
     text = content.decode(json.detect_encoding(content), errors="replace").strip()
     try:
         note = str(json.loads(text)["note"]) if text.startswith("{") else text

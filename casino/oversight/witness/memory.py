@@ -12,7 +12,8 @@ import msgspec
 from msgspec import Struct
 
 from casino.core.refusals import Conflict, Invalid
-from casino.oversight.checkpoints.kept import log_folder, note_path
+from casino.oversight.checkpoints.kept import log_folder
+from casino.oversight.checkpoints.note_files import NoteFiles
 from ledger.durable import write_durably
 from ledger.notes import BadNote, Checkpoint, Cosigner, PublicKey
 
@@ -72,7 +73,9 @@ class Memory:
         origin, size = seen.checkpoint.origin, seen.checkpoint.size
         others = {each: last for each, last in self.state.logs.items() if each != origin}
         self._save(State(others | {origin: seen}))
-        write_durably(note_path(log_folder(self.folder / "checkpoints", origin), size), seen.note)
+        files = NoteFiles(log_folder(self.folder / "checkpoints", origin))
+        if size != files.last_size():
+            files.append(size, seen.note)
 
     def raise_alarm(self, alarm: Alarm) -> None:
         folder = f"alarms/{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{alarm.kind}"

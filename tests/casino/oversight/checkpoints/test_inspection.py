@@ -101,9 +101,20 @@ def test_a_wiped_log_is_not_begun_again(floor, table):
         seal()
 
 
-def test_a_spoilt_copy_on_disk_is_told(floor, table):
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda lines: [b"\xff"],
+        lambda lines: [b"\xff\n", *lines[1:]],
+        lambda lines: [*lines[:-1], b"{}\n"],
+        lambda lines: [lines[0], lines[1].replace(b"casino-", b"kasino-", 1), *lines[2:]],
+    ],
+    ids=["the whole file", "the first", "the last", "its origin"],
+)
+def test_a_spoilt_copy_on_disk_is_told(floor, table, spoil):
     floor.tampered = True
-    next(copies(latest_checkpoint().origin))[1].write_bytes(b"\xff")
+    [file] = copies(latest_checkpoint().origin).folder.glob("notes/*")
+    file.write_bytes(b"".join(spoil(file.read_bytes().splitlines(keepends=True))))
     assert "false checkpoint" in problems()
 
 

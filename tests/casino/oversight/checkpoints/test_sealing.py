@@ -100,10 +100,11 @@ def test_sealing_and_proving_take_no_more_queries_as_the_log_grows(table):
 
 def test_every_checkpoint_is_on_disk_even_after_a_crash(table):
     origin = latest_checkpoint().origin
-    next(copies(origin, newest_first=True))[1].unlink()
+    [file] = copies(origin).folder.glob("notes/*")
+    file.write_bytes(file.read_bytes()[:-20])
     seal()
     notes = SignedCheckpoint.objects.order_by("size").values_list("note", flat=True)
-    assert [path.read_text() for _, path in copies(origin)] == list(notes)
+    assert [note for _, note in copies(origin)] == list(notes)
 
 
 def test_a_checkpoint_that_is_rolled_back_never_reaches_the_disk(table):
