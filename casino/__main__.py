@@ -1,5 +1,8 @@
 import sys
 
-from casino.cli import main
+from casino.runtime.imports import ignoring_working_directory
 
-sys.exit(main())
+with ignoring_working_directory():
+    from casino.cli import main
+
+    sys.exit(main())

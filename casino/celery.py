@@ -2,6 +2,10 @@
 
 import os
 
+from casino.runtime.imports import import_own_packages
+
+import_own_packages()
+
 from celery import signals
 
 from casino.cli.errors import exit_on_error

@@ -1,5 +1,9 @@
 import os
 
+from casino.runtime.imports import import_own_packages
+
+import_own_packages()
+
 from casino.cli.errors import exit_on_error
 from casino.operations.handler import Handler
 from casino.operations.startup import start_service

@@ -4,8 +4,19 @@ import warnings
 
 from celery import Celery, signals
 from celery.exceptions import SecurityWarning
+from celery.loaders.app import AppLoader
 
-app = Celery("casino")
+from casino.runtime.imports import ignoring_working_directory
+
+
+class Loader(AppLoader):  # type: ignore[misc]
+    def import_from_cwd(self, module: str, imp: None = None, package: str | None = None) -> object:
+        """Celery's own looks in the working directory first, for all that the module imports."""
+        return self.import_module(module, package=package)
+
+
+with ignoring_working_directory():  # which Celery would put first on the path for good
+    app = Celery("casino", loader=f"{__name__}:Loader")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
