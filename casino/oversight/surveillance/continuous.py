@@ -166,9 +166,13 @@ def _few_rounds(tables: list[TableState], ids: dict[int, range]) -> Iterator[lis
 
 def _many_rounds(table: TableState, ids: range) -> Iterator[Played]:
     """Some at a time, since other tables' may come first."""
-    for first in range(0, len(ids), ROUNDS_OF_A_TABLE):
-        some = ids[first : first + ROUNDS_OF_A_TABLE]
+    rounds, after = Round.objects.filter(id__lte=ids[-1]).order_by("id"), ids[0] - 1
+    # By the ids that there are, since a restore leaves a gap of millions.
+    while some := list(
+        rounds.filter(id__gt=after).values_list("id", flat=True)[:ROUNDS_OF_A_TABLE]
+    ):
         yield from _by_id(Round.objects.filter(id__range=(some[0], some[-1])), [table])
+        after = some[-1]
 
 
 def _by_id(rounds: QuerySet[Round], tables: list[TableState]) -> list[Played]:
