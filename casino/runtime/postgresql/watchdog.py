@@ -106,16 +106,19 @@ class Watchdog:
         while True:
             time.sleep(LOOK_SECONDS)
             try:
-                self._try_again() if self.outage else self._look()
+                self._look()
+                if self.outage:
+                    self._try_again()
             except Exception:
                 log.exception("The database could not be watched.")
 
     def _look(self) -> None:
         with self._lock:
             slowest = max(self._sessions, key=Session.waited, default=None)
-            if slowest is None or slowest.waited() < SLOW_SECONDS:
-                return
-        if time.monotonic() >= self._ask_at:
+        if slowest is None:
+            return
+        # In an outage even an idle connection is suspect, since the next request would wait on it.
+        if self.outage or (slowest.waited() >= SLOW_SECONDS and time.monotonic() >= self._ask_at):
             with suppress(psycopg.Error):  # a server that refuses is not hanging
                 self._ask_about(slowest)
             self._ask_at = time.monotonic() + ASK_SECONDS
@@ -135,12 +138,13 @@ class Watchdog:
                 if each.waited() >= patience(each.params)
                 and (cause or (each.backend and each.backend not in working))
             ]
-            if stuck and cause:
+            if cause and (stuck or self.outage):
                 self._params, self.outage, stuck = slow.params, cause, neighbours
             if stuck:
                 warn_away("The database", cause or NO_ANSWER)
             for session in stuck:
                 cut(session.line)
+                self._sessions.discard(session)
 
     def _try_again(self) -> None:
         began = time.monotonic()

@@ -165,12 +165,20 @@ def test_requests_jobs_and_streams_come_through_a_hang_behind_a_pooler(tmp_path,
             assert stream.through(seq) == table.events(table.dealer)[:seq]
 
 
+def test_a_hang_that_a_new_connection_meets_first_frees_the_old_ones_too(tmp_path, database):
+    with Home(tmp_path / "home", f"{database.url}?connect_timeout=2") as home:
+        floor = home.serve("--threads", 3, "--no-worker")
+        floor.player(0)  # by one thread, and so the others have yet to connect
+        with frozen(database):
+            assert [deposit(floor, "a").status for _ in range(9)] == [503] * 9
+
+
 def test_a_wait_for_a_lock_is_no_hang_but_one_stopped_backend_is(tmp_path, database):
     with Home(tmp_path / "home", f"{database.url}?connect_timeout=2") as home:
         floor = home.serve("--threads", 1, "--no-worker")
         floor.player(0)
         with ThreadPoolExecutor(1) as pool, psycopg.connect(database.url) as holder:
-            holder.execute("SELECT 1 FROM ledger_head FOR UPDATE")
+            holder.execute("LOCK TABLE ledger_head")
             waiting = pool.submit(deposit, floor, "a")
             long = "wait_event_type = 'Lock' AND query_start < now() - interval '6s'"
             asked = f"SELECT pid FROM pg_stat_activity WHERE {long}"
