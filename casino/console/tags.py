@@ -13,6 +13,7 @@ from casino.console.actions import ACTIONS
 from casino.console.charts import percent
 from casino.console.context import ViewContext, delay, money, words
 from casino.console.felt import draw_card
+from casino.console.findings import finding_text
 from casino.console.middleware import home_of
 from casino.console.pages import RIGHTS
 from casino.documents.cells import time_text
@@ -38,6 +39,7 @@ register.filter("words", words)
 register.filter("home", home_of)
 register.filter("awaited", awaited_in_words)
 register.filter("percent", percent)
+register.filter("finding", finding_text)
 
 
 @register.filter("money")

@@ -1,9 +1,15 @@
 """Pages say what is so: of the period asked for, the shift that was closed, and the player."""
 
+from datetime import UTC, datetime
+
+from casino.floor.tables.models import Part
 from casino.oversight.audit.findings import FindingKind, finding
 from casino.oversight.audit.recording import record_findings
 from casino.reports.archive import store_reports
+from ledger.models import Wallet
+from ledger.rebuild import rebuild
 from tests.casino.console.visiting import HTMX, Page, Visitor
+from tests.casino.floor.shifts.test_calendar import MACAU
 from tests.support.auditing import run_audit_jobs
 from tests.support.floor import DEAL, bet
 
@@ -107,6 +113,26 @@ def test_the_audit_is_not_called_clean_while_a_finding_is_on_record(floor):
         text = auditor.see(page).text
         assert "Audit Discrepancy" in text
         assert found.detail in text
+
+
+def test_findings_are_in_the_floors_terms_and_the_audit_is_clean_once_they_are_mended(floor):
+    floor.manager.put("/schedule", **MACAU)
+    floor.table(seats=0, float=123_456)
+    auditor, moment = Visitor(floor.auditor), datetime(2020, 5, 1, 4, tzinfo=UTC)
+    floor.player(70_050)
+    Wallet.objects.update(balance=70_000)
+    Part.objects.update(opener=1, opened_at=moment)
+    run_audit_jobs()
+    text = auditor.see("/findings").text
+    assert "Audit Discrepancy" in text
+    assert "Expected $700.50 after entry 1; found $700.00 after entry 1." in text
+    assert "Expected opener $1,234.56, opened_at" in text
+    assert 'found opener $0.01, opened_at "2020-05-01 12:00' in text
+    rebuild()
+    run_audit_jobs(hours=1)
+    text = auditor.see("/findings").text
+    assert "Audit Clean" in text
+    assert "$700.50" in text
 
 
 def test_a_bar_and_a_self_exclusion_both_show(floor, manager):
