@@ -17,7 +17,7 @@ from casino.floor.tables.counts import Count, denominations, total
 from casino.floor.tables.models import Table
 from casino.floor.tables.state import TABLE
 from ledger.commands import Writer, command, move
-from ledger.database import snapshot
+from ledger.database import fetch, snapshot
 from ledger.errors import Overdrawn
 from ledger.events import Posting
 from ledger.reading import read_streams
@@ -58,7 +58,7 @@ def fund_cage(*, actor: Actor, cash: int | None = None, chips: int | None = None
     given = {"cash": cash, "chips": chips}
     figures = {stock: amount for stock, amount in given.items() if amount is not None}
     with command(actor) as doing:
-        cage, held, opened = doing.lock(CAGE), holdings(), _opened()
+        cage, (held, through), opened = doing.lock(CAGE), _holdings_through(), _opened()
         opens = [stock for stock in STOCKS if stock in figures and stock not in opened]
         if not (opens or any(figures.values())):
             raise Invalid("invalid_field", "Give some `cash` or `chips`.", field="cash")
@@ -66,7 +66,7 @@ def fund_cage(*, actor: Actor, cash: int | None = None, chips: int | None = None
             held_now = held[stock] if stock in opened else 0
             if amount < 0 and held_now + amount < 0:
                 raise Overdrawn(f"cage's {stock}", -(held_now + amount))
-        funded = CageFunded(figures=figures, expected=held, opens=opens)
+        funded = CageFunded(figures=figures, expected=held, opens=opens, through=through)
         gains = bank_gains(funded)
         if min(gains.values()) < 0:
             require_second_by_policy(actor, "take cash or chips out of the cage's bank")
@@ -100,10 +100,11 @@ def bank_postings(gains: Gains) -> list[Posting]:
 
 
 def _counted(cash: Count, chips: Count) -> CageCounted:
-    opened = _opened()
+    (held, through), opened = _holdings_through(), _opened()
     return CageCounted(
         figures={"cash": total(cash, "cash"), "chips": total(chips, "chips")},
-        expected=holdings(),
+        expected=held,
+        through=through,
         opens=[stock for stock in STOCKS if stock not in opened],
         notes=denominations(cash),
         chips=denominations(chips),
@@ -148,3 +149,12 @@ def holdings(before_shift: int | None = None) -> Figures:
     moves = CageMove.objects.filter(**{"shift__lt": before_shift} if before_shift else {})
     sums = moves.aggregate(*(Sum(stock) for stock in STOCKS))
     return {stock: sums[f"{stock}__sum"] or 0 for stock in STOCKS}
+
+
+def _holdings_through() -> tuple[Figures, dict[str, int]]:
+    """With how far each stream had got, for the audit. One query, since tables play on."""
+    rows = fetch(
+        "SELECT stream, max(seq), sum(cash), sum(chips) FROM accounting_cagemove GROUP BY stream"
+    )
+    held = {"cash": int(sum(row[2] for row in rows)), "chips": int(sum(row[3] for row in rows))}
+    return held, {stream: seq for stream, seq, *_ in rows}

@@ -14,14 +14,16 @@ Figures = dict[str, int]  # by the names of the fields in which they were entere
 class CageEntry(EventData, kw_only=True):
     """The first entry to name the cash, or the chips, `opens` them: it sets their figure.
 
-    `expected` is what the ledger had before. `chips_brought_forward` were in players' hands
-    before the ledger began, as is known from their having been handed in since.
+    `expected` is what the ledger had before, from each stream's events up to its seq in `through`.
+    `chips_brought_forward` were in players' hands before the ledger began, as is known from their
+    having been handed in since.
     """
 
     figures: Figures
     expected: Figures
     opens: list[Stock] = []
     chips_brought_forward: int = 0
+    through: dict[str, int] | None = None
 
 
 @recorded_in("cage")

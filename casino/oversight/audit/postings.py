@@ -51,6 +51,7 @@ from casino.floor.tables.events import (
     TipGiven,
 )
 from casino.floor.tables.state import TableState
+from casino.oversight.audit.expectations import check_expected
 from casino.oversight.audit.findings import FindingKind, Findings, differences, finding_at, in_words
 from casino.oversight.audit.reversals import (
     Move,
@@ -72,6 +73,7 @@ def check_postings(stream: Stream[Any], event: Event, findings: Findings) -> Non
     if (settled := _as_settled(stream, data, event.at)) != data:
         what = f"{event.type} does not agree with its stream as it stood"
         findings.add(finding_at(event, kind, what, *differences(settled, data)))
+    check_expected(event, findings)
     if isinstance(data, NEED_TWO) and not event.countersigned_by:
         what = f"nobody countersigned this {event.type}"
         findings.add(finding_at(event, kind, what, "a second person", "none"))

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from casino.floor.accounting.models import Box, CageMove
 from casino.oversight.audit.full import audit_floor
 from tests.support.reports import latest_voucher
 from tests.support.tampering import events_of, rewrite
@@ -22,6 +23,18 @@ def overstated(event):
         figures[min(figures)] += 1
 
 
+def other_expectation(event):
+    """As if less had been there to find, with postings to fit: a shortage is hidden."""
+    data = event.data
+    if event.stream == "cage":
+        data["expected"] = data["figures"]
+    else:
+        data["expected"] = data["cash"]
+    event.postings = tuple(
+        each for each in event.postings if "over_and_short" not in (each.source, each.to)
+    )
+
+
 def test_each_forgery_is_found_at_its_event(floor):
     floor.manager.put("/policy", count_room=True)
     floor.manager.post("/cage/fundings", cash=5_000, chips=5_000_000)
@@ -40,10 +53,10 @@ def test_each_forgery_is_found_at_its_event(floor):
 
     for stream, type, forgeries in [
         ("cage", "cage.funded", [one_more]),
-        ("cage", "cage.counted", [one_more, unsigned]),
+        ("cage", "cage.counted", [one_more, unsigned, other_expectation]),
         ("cage", "entry.reversed", [one_more, unsigned, overstated]),
         ("table-1", "entry.reversed", [one_more, overstated]),
-        ("count_room", "box.counted", [one_more, unsigned]),
+        ("count_room", "box.counted", [one_more, unsigned, other_expectation]),
         ("count_room", "entry.reversed", [one_more, overstated]),
     ]:
         true = events_of(stream)
@@ -55,3 +68,9 @@ def test_each_forgery_is_found_at_its_event(floor):
             found = {(each.kind, each.stream, each.seq) for each in audit_floor().findings}
             assert ("wrong_postings", stream, event.seq) in found, (type, forge.__name__)
             rewrite(stream, true)
+
+    # A row that is wrong is no reason to accuse a count.
+    floor.tampered = True
+    CageMove.objects.update(cash=1)
+    Box.objects.update(expected=1)
+    assert {each.kind for each in audit_floor().findings} == {"wrong_projection"}
