@@ -4,7 +4,7 @@ Commands skip the ORM because building a query costs more than running it.
 """
 
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ MAX_PARAMETERS = 30_000  # SQLite takes 32,766 in one statement, and PostgreSQL 
 MOST_TO_PREPARE = 1_000  # parameters; a statement with more is bulk work, and seldom recurs
 
 Statement = tuple[str, Sequence[Any]]
+Answer = Callable[[str, Sequence[Any]], list[tuple[Any, ...]] | None]
 
 
 class _Thread(threading.local):
@@ -25,6 +26,7 @@ class _Thread(threading.local):
         self.database: Any = connections[DEFAULT_DB_ALIAS]
         self.prepared: Statements | None = None
         self.held: list[Statement] | None = None
+        self.answer: Answer | None = None
 
 
 def execute(sql: str, parameters: Sequence[Any] = ()) -> int:
@@ -33,32 +35,21 @@ def execute(sql: str, parameters: Sequence[Any] = ()) -> int:
 
 
 def fetch(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    answer = _this_thread().answer
+    if answer and (rows := answer(sql, parameters)) is not None:
+        return rows
     return _run(sql, parameters)[1]
 
 
-def fetch_among(sql: str, column: str, values: Collection[str] | None) -> list[tuple[Any, ...]]:
-    """The rows with one of these values in a column. None stands for any value."""
-    if values is None:
-        return fetch_leniently(sql)
-    each = fetch_each(f"{sql} WHERE {column} = %s", [(value,) for value in values])
-    return [row for rows in each for row in rows]
-
-
-def fetch_each(sql: str, cases: Sequence[Sequence[str | int]]) -> list[list[tuple[Any, ...]]]:
-    """One query's rows for each set of parameters. PostgreSQL takes them all in one round trip."""
-    if len(cases) < 2 or not is_postgresql():
-        return [fetch_leniently(sql, parameters) for parameters in cases]
-    names = [f"p{number}" for number in range(len(cases[0]))]
-    arrays = ["%s::text[]" if isinstance(value, str) else "%s::bigint[]" for value in cases[0]]
-    found: list[list[tuple[Any, ...]]] = [[] for _ in cases]
-    # The OFFSET keeps the planner from making one join of it, which might read a whole table.
-    for row in fetch(
-        f"SELECT n, answer.* FROM unnest({', '.join(arrays)}) WITH ORDINALITY "
-        f"AS given({', '.join(names)}, n), LATERAL ({sql % tuple(names)} OFFSET 0) AS answer",
-        [list(values) for values in zip(*cases, strict=True)],
-    ):
-        found[row[0] - 1].append(row[1:])
-    return found
+@contextmanager
+def answering(answer: Answer) -> Iterator[None]:
+    """Within the block `fetch` asks this first, and goes to the database if it gives None."""
+    thread = _this_thread()
+    outer, thread.answer = thread.answer, answer
+    try:
+        yield
+    finally:
+        thread.answer = outer
 
 
 def fetch_leniently(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:

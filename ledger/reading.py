@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from django.db.models import Model
 
+from ledger.bulk import fetch_each
 from ledger.commands import HEAD
-from ledger.database import fetch, fetch_each, fetch_leniently
+from ledger.database import fetch, fetch_leniently
 from ledger.errors import Damaged, NoSuchStream, UnreadableHead
 from ledger.event_types import Data
 from ledger.events import GENESIS, MAX_INTEGER, Event, holds, link, parse_event, type_of

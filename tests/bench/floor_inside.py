@@ -51,9 +51,10 @@ def build(count, rounds):
 
 def stagger_audits(tables):
     """As on a floor that has run for a while, an even share is due again at each tick."""
-    for n in range(shares := min(len(tables), 30)):
+    now, shares = timezone.now(), min(len(tables), 30)
+    for n in range(shares):
         share = [TABLE.id(table.id) for table in tables[n::shares]]
-        audit_again(share, timezone.now() - LEAST_REST * n / shares)
+        audit_again(share, now - LEAST_REST * n / shares)
     execute("CHECKPOINT")
 
 

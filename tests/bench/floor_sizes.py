@@ -46,10 +46,10 @@ def measure(_):
         with following(large), following(small):
             together(warm_up, [large, small])
             (seconds, rate), (fewer, _) = together(a_round, [large, small])
-            yield "tables_1000_vs_100", seconds / fewer
-            yield "round_ms_1000_tables", 1_000 * seconds
-            yield "round_ms_100_tables", 1_000 * fewer
-            yield "tables_1000_commands_a_second", rate
+        yield "tables_1000_vs_100", seconds / fewer
+        yield "round_ms_1000_tables", 1_000 * seconds
+        yield "round_ms_100_tables", 1_000 * fewer
+        yield "tables_1000_commands_a_second", rate
         small.home.stop()
         with following(large):
             yield from keeping_up(large)
@@ -123,8 +123,8 @@ def play(floor, rounds):
 
 def warm_up(floor):
     """It leaves the tables at different points of their rounds."""
-    floor.inside(floor_inside.audit_the_rest)
-    clients = [each.next(n % COMMANDS_A_ROUND) for n, each in enumerate(floor.clients)]
+    floor.the_rest = floor.inside(floor_inside.audit_the_rest)
+    clients = [each.next(1 + n % COMMANDS_A_ROUND) for n, each in enumerate(floor.clients)]
     for first in range(0, len(clients), 20):
         load.run(floor.port, clients[first : first + 20])
     catch_up(floor)

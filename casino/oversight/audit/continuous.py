@@ -25,15 +25,17 @@ from casino.oversight.audit.cursors import (
 from casino.oversight.audit.findings import MALFORMED, Findings, Verdict
 from casino.oversight.audit.full import known_streams
 from casino.oversight.audit.models import RecordedFinding
+from casino.oversight.audit.read_ahead import read_ahead
 from casino.oversight.audit.recording import record_findings
 from casino.oversight.audit.row_check import check_for_strays
 from casino.oversight.audit.seals import check_log
 from casino.oversight.audit.stream_check import Extent, StoredHead, StreamAudit, extents_of
 from casino.oversight.audit.wallets import check_wallets
 from casino.oversight.checkpoints.inspection import Inspection
-from casino.runtime.connections import AWAY
-from ledger.commands import HEAD
-from ledger.database import fetch_among, snapshot
+from casino.runtime.connections import AWAY, warn_away
+from ledger.bulk import fetch_among
+from ledger.commands import HEAD, Held
+from ledger.database import snapshot
 from ledger.reading import BATCH
 from ledger.streams import offices
 
@@ -42,6 +44,7 @@ WALLETS, LOG = "(wallets)", "(log)"
 
 NEW_SECONDS, OLD_SECONDS = 10, 30  # between the ticks of each job
 TABLES_A_GROUP = 250  # group 0 has all that is no table
+READ_TOGETHER = 50  # subjects
 
 Audited = tuple[Reached, StoredHead | None]
 
@@ -130,23 +133,38 @@ def _audit(
     with snapshot():
         extents = {each.stream: each for each in extents_of(subjects)}
     audited: dict[str, Audited] = {}
-    for subject in subjects:
-        findings = Findings()
-        reached: Audited
-        try:
-            if subject in (WALLETS, LOG):
-                reached = _audit_across_streams(subject, now, findings, log), None
-            else:
+    for first in range(0, len(subjects), READ_TOGETHER):
+        some = subjects[first : first + READ_TOGETHER]
+        with read_ahead([extents[each] for each in some], heads, log):
+            for subject in some:
                 resume = (cursors[subject], heads[subject]) if subject in heads else None
-                reached = _audit_stream(extents[subject], resume, now, findings, log)
-            _record(findings)
-            audited[subject] = reached
-        except AWAY:
-            raise
-        except Exception:
-            logger.exception("%s could not be audited, and will be tried again.", subject)
-        if time.monotonic() > until:
-            break
+                if reached := _attempt(extents[subject], resume, now, log):
+                    audited[subject] = reached
+                if time.monotonic() > until:
+                    return audited
+    return audited
+
+
+def _attempt(
+    extent: Extent, resume: tuple[Reached, StoredHead] | None, now: datetime, log: Inspection
+) -> Audited | None:
+    """A failure at one subject must not stop the audit of the others."""
+    subject, findings = extent.stream, Findings()
+    audited: Audited
+    try:
+        if subject in (WALLETS, LOG):
+            audited = _audit_across_streams(subject, now, findings, log), None
+        else:
+            audited = _audit_stream(extent, resume, now, findings, log)
+        _record(findings)
+    except Held as error:  # its findings cannot go on record yet
+        warn_away(error.name, error)
+        return None
+    except AWAY:
+        raise
+    except Exception:
+        logger.exception("%s could not be audited, and will be tried again.", subject)
+        return None
     return audited
 
 

@@ -9,7 +9,7 @@ import msgspec
 
 from casino.oversight.audit.stream_check import StoredHead
 from casino.oversight.checkpoints.signed_records import SignedRecord, sign, verify
-from ledger.database import fetch_among, insert
+from ledger.bulk import fetch_among, insert_many
 from ledger.errors import Damaged
 from ledger.events import canonical, link
 
@@ -59,7 +59,7 @@ def reckoned_heads(cursors: Collection[Reached]) -> dict[str, StoredHead]:
 
 def write_cursors(cursors: Iterable[tuple[Reached, StoredHead | None]]) -> None:
     """In order, so that two writers cannot deadlock."""
-    insert(
+    insert_many(
         "audit_cursor (subject, signed, head)",
         sorted((each.subject, canonical(sign(each)), canonical(head)) for each, head in cursors),
         "ON CONFLICT (subject) DO UPDATE SET signed = excluded.signed, head = excluded.head",

@@ -6,9 +6,9 @@ compared when that one comes.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import UTC
-from functools import cache
+from functools import cache, partial
 from operator import itemgetter
 from typing import Any, cast
 
@@ -33,6 +33,7 @@ from ledger.rows import P, Rows, columns, projections, values_getter
 
 MOST_HELD = 10_000  # rows that are wrong in the database, kept in case an event changes them again
 MOST_STRAYS = 100
+WITHIN = "stream = %s AND seq > %s AND seq <= %s"
 
 Values = tuple[Any, ...]
 
@@ -83,7 +84,7 @@ class AuditedRows(Rows):
         self.findings = findings
         self.now: Callable[[], int] = lambda: 0  # the seq of the event that is being applied
         self._after = after or -MAX_INTEGER
-        self._lasts = _last_rows(stream)
+        self._lasts = last_rows(stream)
         self._held: dict[tuple[type[Projection], Any], Projection] = {}
         self._unsure: set[int] = set()
 
@@ -134,8 +135,7 @@ class AuditedRows(Rows):
 
     def _compare(self, layout: Layout, made: dict[Any, Projection], through: int) -> None:
         values_of, key_of = layout.values_of, layout.key_of
-        within = "stream = %s AND seq > %s AND seq <= %s"
-        for stored in layout.read(within, self.stream, self._after, through):
+        for stored in layout.read(WITHIN, self.stream, self._after, through):
             row = made.pop(key_of(stored), None)
             if row is not None and values_of(row) == stored:
                 continue
@@ -182,12 +182,25 @@ def check_for_strays(streams: Collection[str], findings: Findings) -> None:
                 findings.extend(_stray(layout, row) for row in rows.values()[:MOST_STRAYS])
 
 
-def _last_rows(stream: str) -> dict[Layout, object]:
+def row_reads(stream: str, after: int, through: int) -> Iterator[Callable[[], object]]:
+    """What an audit of these events, in one batch, will read."""
+    after = after or -MAX_INTEGER
+    for layout, last in last_rows(stream).items():
+        if not _none_after(last, after):
+            yield partial(layout.read, WITHIN, stream, after, through)
+
+
+def last_rows(stream: str) -> dict[Layout, object]:
     """The highest seq that each projection names. Most have no row of a given stream."""
-    tables = [layout.model._meta.db_table for layout in layouts()]
-    lasts = ", ".join([f'(SELECT MAX(seq) FROM "{table}" WHERE stream = %s)' for table in tables])
-    [found] = fetch(f"SELECT {lasts}", [stream] * len(tables))
+    [found] = fetch(_select_last_rows(), [stream])
     return dict(zip(layouts(), found, strict=True))
+
+
+@cache
+def _select_last_rows() -> str:
+    tables = [layout.model._meta.db_table for layout in layouts()]
+    lasts = ", ".join([f'(SELECT MAX(seq) FROM "{each}" WHERE stream = s.id)' for each in tables])
+    return f"SELECT {lasts} FROM (SELECT CAST(%s AS TEXT) AS id) AS s"
 
 
 def _none_after(last: object, seq: int) -> bool:

@@ -25,8 +25,8 @@ from casino.oversight.audit.seals import Seals
 from casino.oversight.audit.tables import TableCheck
 from casino.oversight.audit.waiting_rounds import UNFIT
 from casino.oversight.checkpoints.inspection import Inspection
+from ledger.bulk import fetch_each
 from ledger.commands import HEAD
-from ledger.database import fetch_each
 from ledger.errors import Overdrawn
 from ledger.events import MAX_INTEGER, Event
 from ledger.streams import Stream, kind_of

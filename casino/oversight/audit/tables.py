@@ -56,6 +56,7 @@ class TableCheck:
         self.secrets = secrets
         self.wanted = wanted
         self.rounds = 0
+        self._resumed_after = table.seq
         self._round = 0
         self._latest: WaitingRound | None = None
         self._waiting: deque[WaitingRound] = deque()
@@ -210,7 +211,8 @@ class TableCheck:
     def _derive(self, shoe: Shoe) -> DerivedShoe:
         if self._derived is None or self._derived.shoe is not shoe:
             seed = str(self.secrets.value_at(shoe.first_seq))
-            self._derived = DerivedShoe(self.state.id, shoe, self.state.pack, seed)
+            again = shoe.first_seq <= self._resumed_after
+            self._derived = DerivedShoe(self.state.id, shoe, self.state.pack, seed, again=again)
         return self._derived
 
     def _seen(self) -> Seen:

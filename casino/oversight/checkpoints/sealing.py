@@ -20,8 +20,9 @@ from casino.oversight.checkpoints.logs import current_log, floor_name, read_tip
 from casino.oversight.checkpoints.models import SignedCheckpoint, StoredTip
 from casino.oversight.checkpoints.signed_records import Heads, LogStart, Tip, sign
 from casino.runtime.connections import AWAY
+from ledger.bulk import insert_many
 from ledger.commands import command
-from ledger.database import fetch, insert
+from ledger.database import fetch
 from ledger.errors import Damaged
 from ledger.events import GENESIS, canonical, link, type_of
 from ledger.merkle import Frontier
@@ -124,7 +125,7 @@ def _append(log: LogStart, old: Tip, entries: list[Sealed]) -> None:
     unmoved = StoredTip.objects.filter(log=log.number, size=old.size)
     with transaction.atomic():
         if unmoved.update(size=new.size, signed=canonical(sign(new))):
-            insert('checkpoints_entry (log, "index", stream, seq, hash, nodes)', rows)
+            insert_many('checkpoints_entry (log, "index", stream, seq, hash, nodes)', rows)
             SignedCheckpoint.objects.create(
                 log=log.number, size=new.size, note=note, signed_at=timezone.now()
             )

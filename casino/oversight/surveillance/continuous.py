@@ -24,8 +24,9 @@ from casino.oversight.surveillance.projections import ALERTS
 from casino.oversight.surveillance.reading import in_order, read_adjustments, read_rounds
 from casino.oversight.surveillance.scores import Score, Subject
 from casino.oversight.surveillance.scoring import Habits, Scorer, ShoeSoFar, subjects_of_results
+from ledger.bulk import fetch_among, fetch_each, insert_many
 from ledger.commands import command
-from ledger.database import fetch, fetch_among, fetch_each, insert, snapshot
+from ledger.database import fetch, snapshot
 from ledger.reading import read_streams
 
 AT_ONCE = 5_000  # rounds and changes
@@ -62,7 +63,7 @@ class Remembered(dict[K, V], Generic[K, V]):
             self[key] = msgspec.json.decode(state, type=self.shape) if state else self.shape()
 
     def save(self) -> None:
-        insert(
+        insert_many(
             "surveillance_memo (key, shift, state)",
             [
                 (self._key(key), getattr(state, "shift", None), msgspec.json.encode(state).decode())
@@ -126,7 +127,7 @@ def score_new_play() -> bool:
                 scores[subject] = Score()
         for memos in (scores, shoes, players) if sightings else (shoes, players):
             memos.save()
-        insert(
+        insert_many(
             f"surveillance_progress ({PROGRESS})",
             [astuple(each) for each in progress.values()],
             'ON CONFLICT ("table") DO UPDATE SET '
