@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from django.db.models import Model
 
-from ledger.bulk import fetch_each
+from ledger.bulk import fetch_among, fetch_each
 from ledger.commands import HEAD
 from ledger.database import fetch, fetch_leniently
 from ledger.errors import Damaged, NoSuchStream, UnreadableHead
@@ -65,13 +65,8 @@ def _load_heads(
 ) -> tuple[list[Stream[S]], list[Stream[S]]]:
     """Gives all the streams, and those of them that could not be loaded."""
     streams = [Stream(kind, kind.id(number)) for number in numbers]
-    if not streams:
-        return [], []
-    marks = ", ".join(["%s"] * len(streams))
-    found = fetch_leniently(
-        f"SELECT stream, {HEAD} FROM ledger_head WHERE stream IN ({marks})",
-        [stream.id for stream in streams],
-    )
+    ids = dict.fromkeys([stream.id for stream in streams])
+    found = fetch_among(f"SELECT stream, {HEAD} FROM ledger_head", "stream", ids)
     heads, unread = {id: head for id, *head in found}, []
     for stream in streams:
         try:

@@ -34,8 +34,9 @@ from casino.oversight.audit.wallets import check_wallets
 from casino.oversight.checkpoints.inspection import Inspection
 from casino.runtime.connections import AWAY, warn_away
 from ledger.bulk import fetch_among
-from ledger.commands import HEAD, Held
+from ledger.commands import HEAD
 from ledger.database import snapshot
+from ledger.locks import Held
 from ledger.reading import BATCH
 from ledger.streams import offices
 

@@ -57,7 +57,8 @@ class Remembered(dict[K, V], Generic[K, V]):
     def recall(self, keys: Iterable[K]) -> None:
         """Read many in one query."""
         wanted = {self._key(key): key for key in set(keys) if key not in self}
-        states = dict(fetch_among("SELECT key, state FROM surveillance_memo", "key", wanted))
+        rows = fetch_among("SELECT key, state FROM surveillance_memo", "key", wanted)
+        states: dict[str, str] = dict(rows)
         for name, key in wanted.items():
             state = states.get(name)
             self[key] = msgspec.json.decode(state, type=self.shape) if state else self.shape()

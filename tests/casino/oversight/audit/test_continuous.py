@@ -2,14 +2,26 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from casino.floor.tables.models import Round
-from casino.oversight.audit.continuous import audit_new
+from casino.floor.tables.state import TABLE
+from casino.oversight.audit import continuous
+from casino.oversight.audit.continuous import (
+    audit_again,
+    audit_new,
+    groups_of,
+    to_audit_again,
+    with_new_events,
+)
 from casino.oversight.audit.models import Cursor
 from games.registry import GAMES
+from ledger.events import canonical
+from ledger.models import Head
+from ledger.reading import read_stream
 from tests.support.auditing import run_audit_jobs
 from tests.support.floor import DEAL, bet
 from tests.support.processes import eventually
@@ -67,6 +79,50 @@ def test_a_forged_cursor_does_not_steer_it_past_a_fault(live):
     cursor.save()
     run_audit_jobs()
     assert on_record(live.floor) == [("wrong_projection", live.rounds[0])]
+
+
+def test_nor_does_a_forged_head_beside_a_cursor(live):
+    run_audit_jobs()
+    round = live.enter("9H 2S KD 3C", bet(1_000, "player"), DEAL)["id"]
+    Round.objects.filter(id=round).update(house_win=0)
+    Cursor.objects.filter(subject="table-1").update(head=canonical(read_stream(TABLE, 1).head()))
+    run_audit_jobs()
+    assert on_record(live.floor) == [("wrong_projection", round)]
+
+
+def test_a_head_that_is_edited_at_an_idle_table_is_found_at_the_next_tick(live):
+    run_audit_jobs()
+    Head.objects.filter(stream="table-1").update(balances="{}")
+    assert run_audit_jobs() == ["table-1"]
+    assert on_record(live.floor) == [("wrong_head", None)]
+
+
+def test_each_table_of_each_group_is_held_to_its_own_rows(floor, monkeypatch):
+    monkeypatch.setattr(continuous, "TABLES_A_GROUP", 2)
+    floor.tampered, tables = True, [floor.table() for _ in range(5)]
+    rounds = [table.start() for table in tables]
+    assert groups_of(run_audit_jobs()) == [0, 1, 2, 3]
+    for table, round in zip(tables, rounds, strict=True):
+        table.say(round, None, "deal")
+    faulty = [round["id"] for round in rounds[1:3] + rounds[4:]]
+    Round.objects.filter(id__in=faulty).update(house_win=1)
+    assert run_audit_jobs() == [f"table-{table.id}" for table in tables]
+    assert on_record(floor) == [("wrong_projection", round) for round in faulty]
+
+
+def test_history_is_left_to_its_own_job_which_takes_the_most_overdue_first(live, monkeypatch):
+    monkeypatch.setattr(continuous, "BATCH", 10)
+    now = timezone.now()
+    assert "table-1" not in with_new_events()
+    assert "table-1" in to_audit_again(now)
+    run_audit_jobs()
+    audit_again(["table-1"], now - timedelta(hours=2))
+    audit_again(["cage"], now - timedelta(hours=1))
+    assert (with_new_events(), to_audit_again(now)) == ([], ["table-1", "cage"])
+    live.start()
+    audit_new(with_new_events(), now)
+    assert live.floor.manager.get("/audit")["events_waiting"] == 0
+    assert to_audit_again(now) == ["table-1", "cage"]
 
 
 def test_the_command_and_a_real_worker_find_nothing_while_tables_are_in_play(served):

@@ -18,6 +18,7 @@ from casino.oversight.checkpoints.models import Entry, SignedCheckpoint, Signing
 from casino.oversight.checkpoints.proofs import latest_checkpoint, prove_inclusion
 from casino.oversight.checkpoints.sealing import replace_key, seal
 from casino.oversight.checkpoints.tasks import seal_streams
+from ledger import reading
 from ledger.errors import Damaged, KeyTrouble
 from ledger.keys import key_path
 from ledger.models import Head
@@ -39,6 +40,9 @@ def key_file():
 
 @pytest.mark.parametrize("batch", [2, 2_000])
 def test_every_ending_and_every_head_is_sealed_once(floor, monkeypatch, batch):
+    monkeypatch.setattr(sealing, "STREAMS_AT_ONCE", batch)
+    for module in (sealing, reading):
+        monkeypatch.setattr(module, "STRIDE", batch)
     monkeypatch.setattr(sealing, "ENTRIES_A_CHECKPOINT", batch)
     table = floor.table(cards="live")
     coup(table)
