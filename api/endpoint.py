@@ -7,17 +7,17 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, wraps
-from typing import Any, cast, get_type_hints
+from typing import Any, ClassVar, get_type_hints
 
 import msgspec
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.http.response import HttpResponseBase
+from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.renderers import JSONRenderer
-from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from api.authentication import BearerToken, RateLimit, token_holder
+from api.authentication import caller, token_holder
 from api.paging import Page
 from api.parsing import Input, parse_body, parse_query, read_body
 from api.problems import refused, respond, response_for
@@ -132,13 +132,13 @@ def operation(
         )  # fmt: skip
 
         @wraps(view)
-        def handle(endpoint: "Endpoint", request: Request, **ids: Any) -> HttpResponseBase:
-            actor = cast(Actor, request.user)
+        def handle(endpoint: "Endpoint", request: HttpRequest, **ids: Any) -> HttpResponseBase:
+            actor = endpoint.actor
             if (token := request.META.get(COUNTERSIGN)) is not None and request.method != "GET":
                 actor.require(right)
                 actor = countersigned(actor, token_holder(token), right)
             given = partial(view, endpoint, actor, **ids)
-            return declared.answer(given, request._request, actor, ids)
+            return declared.answer(given, request, actor, ids)
 
         handle.operation = declared  # type: ignore[attr-defined]
         return handle
@@ -147,19 +147,31 @@ def operation(
 
 
 class Endpoint(APIView):
-    authentication_classes = [BearerToken]
-    throttle_classes = [RateLimit]
     parser_classes = []
     renderer_classes = [JSONRenderer]
     http_method_names = ["get", "post", "put", "patch", "delete"]
+    handlers: ClassVar[dict[str, View]]  # by method
+    actor: Actor
+    token: str
 
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        """There is no format or version to negotiate, and each operation checks its own right."""
-        self.perform_authentication(request)
-        self.check_throttles(request)
+    def __init_subclass__(cls) -> None:
+        names = [name for name in cls.http_method_names if hasattr(cls, name)]
+        cls.handlers = {name.upper(): getattr(cls, name) for name in names}
 
-    def handle_exception(self, exc: Exception) -> HttpResponse:  # type: ignore[override]
-        return response_for(exc)
+    def dispatch(self, request: HttpRequest, **ids: Any) -> HttpResponseBase:
+        """There is no format or version to negotiate, and each operation reads its own input.
+
+        So the request is not wrapped, which would leave it and its reply to the garbage collector.
+        """
+        try:
+            self.actor, self.token = caller(request)
+            if (handler := self.handlers.get(str(request.method))) is None:
+                raise MethodNotAllowed(str(request.method))
+            response: HttpResponseBase = handler(self, request, **ids)
+        except Exception as error:
+            response = response_for(error)
+        response["Allow"] = ", ".join(self.handlers)
+        return response
 
 
 class _Query(Terms):

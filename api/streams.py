@@ -1,7 +1,6 @@
 """A table's feed, as server-sent events."""
 
 import re
-from typing import cast
 
 from django.http import HttpResponse
 
@@ -35,8 +34,7 @@ class Stream(Endpoint):
         events = table_events(actor=actor, table=table, after=after, limit=MOST_EVENTS)
         # Another server could go on only by holding this thread. There the client comes back.
         if subscribe := given.get(SUBSCRIBE):
-            token = cast(str, self.request.auth)
-            subscribe(Subscriber(token, actor, table, events[-1].seq if events else after))
+            subscribe(Subscriber(self.token, actor, table, events[-1].seq if events else after))
         return HttpResponse(RETRY + messages(events), EVENT_STREAM, headers=HEADERS)
 
 

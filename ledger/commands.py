@@ -161,6 +161,7 @@ class Command:
                 sql = "UPDATE ledger_wallet SET (balance, entries) = (%s, %s) WHERE id = %s"
                 writes.append((sql, [*totals, wallet]))
         execute_or_hold(writes + self.rows.upserts())
+        self._streams.clear()  # they point back here, and would wait for the garbage collector
 
     def _lock_wallet(self, wallet: int) -> tuple[int, int]:
         self._keep_order((1, WALLET, wallet))

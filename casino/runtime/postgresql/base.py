@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db import OperationalError
 from django.db.backends.postgresql import base
 from django.db.utils import DatabaseErrorWrapper
+from psycopg.pq import TransactionStatus
 
 from casino.runtime.postgresql import hosts
 from casino.runtime.postgresql.watchdog import Session, watchdog
@@ -80,6 +81,13 @@ class DatabaseWrapper(base.DatabaseWrapper):
         except psycopg.OperationalError:
             return True
         return False
+
+    def _set_autocommit(self, autocommit: bool) -> None:
+        """Twice a command. With no transaction open, psycopg's long way round only sets this."""
+        if self.connection.pgconn.transaction_status == TransactionStatus.IDLE:
+            self.connection._autocommit = autocommit
+        else:
+            super()._set_autocommit(autocommit)  # type: ignore[misc]
 
     def _commit(self) -> None:
         """psycopg's own way costs a command more, but can be interrupted at a terminal."""
