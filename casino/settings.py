@@ -118,7 +118,7 @@ def _database() -> dict[str, Any]:
     database = env.postgresql("DATABASE_URL")
     if database is None:
         return {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "casino.runtime.sqlite",
             "NAME": CASINO_HOME / "casino.sqlite3",
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",

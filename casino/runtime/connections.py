@@ -23,7 +23,7 @@ BY_CODE = {"53100": FULL, "25006": READ_ONLY, "58030": FAILING, 13: FULL, 8: REA
 BY_WORDS = {
     **{os.strerror(code): FULL for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)},
     os.strerror(errno.EROFS): READ_ONLY,
-    "session is read-only": READ_ONLY,  # libpq, of a host that it has passed over
+    READ_ONLY: READ_ONLY,  # as libpq says of a host that it has passed over
 }
 
 log = logging.getLogger("casino.connections")
@@ -39,13 +39,13 @@ class LatelyFull(OperationalError):
 def drop_if_stale() -> None:
     """Called before each request, job or look. It costs no query, unless the last one failed."""
     database: Any = connections[DEFAULT_DB_ALIAS]
-    if getattr(database, "generation", _generation) != _generation:
+    if getattr(database, "generation", _generation) != _generation or database.read_only:
         database.close()
     database.generation, database.watched = _generation, True
     if database.vendor == "postgresql" and database.connection is not None:
         if database.session:
             database.session.waiting_since = None
-        if database.read_only or database.has_hung_up():
+        if database.has_hung_up():
             database.close()
     if database.errors_occurred:
         database.close_if_unusable_or_obsolete()

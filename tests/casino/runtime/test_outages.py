@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,7 +15,7 @@ import pytest
 from casino.runtime.postgresql.watchdog import NO_STANDBY
 from tests.support.databases import new_database
 from tests.support.floor import over_http
-from tests.support.processes import Home, descendants, eventually
+from tests.support.processes import MANAGE, Home, descendants, eventually
 from tests.support.services import Postgres, Service
 from tests.support.streams import Stream
 
@@ -233,6 +234,23 @@ def test_a_read_only_database_is_named_and_its_connections_are_dropped(tmp_path,
         assert_unavailable(floor, deposit(floor, "a"), "is read-only")
         assert floor.manager.get("/players/1")["balance"] == 0
         sql(database, f"ALTER DATABASE {name} RESET ALL")  # which reaches only new connections
+        assert_recovers(floor, ["a"])
+
+
+def test_sqlite_files_that_were_read_only_are_written_to_again(tmp_path):
+    with Home(tmp_path / "home") as home:
+        if os.geteuid() == 0:  # who could write to them all the same
+            home.manage = tmp_path / "manage.py"
+            bound = ["setpriv", "--bounding-set=-dac_override", sys.executable, MANAGE]
+            home.manage.write_text(f"import os, sys; os.execvp('setpriv', {bound} + sys.argv[1:])")
+        floor = home.serve()
+        floor.player(0)
+        for file in home.path.glob("casino.sqlite3*"):
+            file.chmod(0o400)
+        assert probe(floor, "/readyz").status == 503
+        assert_unavailable(floor, deposit(floor, "a"), "is read-only")
+        for file in home.path.glob("casino.sqlite3*"):
+            file.chmod(0o600)
         assert_recovers(floor, ["a"])
 
 
