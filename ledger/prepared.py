@@ -5,6 +5,7 @@ then psycopg's makes a command dearer: docs/performance.md says by how much.
 """
 
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any
 
 from psycopg import Connection, OperationalError, adapters, errors
@@ -49,7 +50,8 @@ class Statements:
             self._names.clear()
         first, *rest = sql.split("%s")
         numbered = "".join([first, *(f"${number}{part}" for number, part in enumerate(rest, 1))])
-        name = b"ledger_%d" % len(self._names)
+        # Named for its text, so that a pooler which swapped sessions could not run another for it.
+        name = b"ledger_" + sha256(sql.encode()).hexdigest()[:16].encode()
         _checked(self._libpq, self._libpq.prepare(name, numbered.encode()))
         self._names[sql] = name
         return name

@@ -16,46 +16,20 @@ from casino.runtime.postgresql.watchdog import NO_STANDBY
 from tests.support.databases import new_database
 from tests.support.floor import over_http
 from tests.support.processes import MANAGE, Home, descendants, eventually
-from tests.support.services import Postgres, Service
+from tests.support.services import PgBouncer, Postgres
 from tests.support.streams import Stream
 
 pytestmark = pytest.mark.processes
 
 
-class PgBouncer(Service):
-    programs = ("pgbouncer",)
-    crash_signal = signal.SIGKILL
-
-    def __init__(self, database, mode):
-        super().__init__()
-        self.database, self.mode, self.run_as = database, mode, database.run_as
-        self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
-
-    def prepare(self):
-        self.folder.chmod(0o755)
-        (self.folder / "pgbouncer.ini").write_text(
-            f"[databases]\n* = host=127.0.0.1 port={self.database.port} user=postgres\n"
-            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\n"
-            f"unix_socket_dir =\nauth_type = any\ndefault_pool_size = 40\npool_mode = {self.mode}\n"
-        )
-        (self.folder / "pgbouncer.ini").chmod(0o644)
-
-    def command(self):
-        return ["pgbouncer", "pgbouncer.ini"]
-
-    ping = Postgres.ping
-
-
 class Standby(Postgres):
     def __init__(self, primary):
         super().__init__(**primary.settings)
-        self.primary, self.run_as = primary, primary.run_as
+        self.primary = primary
 
     def prepare(self):
-        if self.run_as:
-            os.chown(self.folder, self.run_as["user"], self.run_as["group"])
         copy = "-d", self.primary.url, "-D", "data", "-R", "--checkpoint=fast", "--no-sync"
-        assert self.spawn("pg_basebackup", *copy).wait() == 0, self.log.read_text()
+        self.run("pg_basebackup", *copy)
 
 
 @contextmanager
@@ -144,7 +118,7 @@ def assert_recovers(floor, keys):
 
 @pytest.mark.skipif(not PgBouncer.installed(), reason="needs PgBouncer")
 def test_a_pooler_in_transaction_mode_is_refused(tmp_path, database):
-    with PgBouncer(database, "transaction") as pooler:
+    with PgBouncer(database, pool_mode="transaction") as pooler:
         result = Home(tmp_path / "home", pooler.url).run("migrate")
     [line] = result.stderr.splitlines()
     assert (result.returncode, "pool_mode to session" in line) == (2, True)
@@ -152,7 +126,10 @@ def test_a_pooler_in_transaction_mode_is_refused(tmp_path, database):
 
 @pytest.mark.skipif(not PgBouncer.installed(), reason="needs PgBouncer")
 def test_requests_jobs_and_streams_come_through_a_hang_behind_a_pooler(tmp_path, database):
-    with PgBouncer(database, "session") as pooler, Home(tmp_path / "home", pooler.url) as home:
+    with (
+        PgBouncer(database, default_pool_size=50) as pooler,
+        Home(tmp_path / "home", pooler.url) as home,
+    ):
         floor = home.serve()
         floor.player(0)
         table = floor.table()
