@@ -60,7 +60,8 @@ class Components:
         yield "unrecorded", self._body(UnrecordedRules)
 
     def _each_games_rules(self) -> Schema:
-        return {"anyOf": [self._add(_camel(id, "rules"), body) for id, body in self._rules()]}
+        each = [self._add(_camel(id, "rules"), body) for id, body in self._rules()]
+        return self._add("GameRules", {"description": "Those of the table's game.", "anyOf": each})
 
     def _any_games_rules(self) -> Schema:
         """For a reply. From a union, a client would take the first game's, and lose the rest."""
@@ -82,8 +83,7 @@ class Components:
 
     def _feed(self, view: Schema) -> Schema:
         """One shape for each type of a table's events. The other streams' data is listed too."""
-        blank = {"description": "What the caller may not see.", "additionalProperties": NULL}
-        withheld = self._add("Withheld", {"type": "object", **blank})
+        withheld = self._add("Withheld", _withheld())
         events = {}
         for (stream, type), decoder in sorted(DECLARED.items(), key=lambda each: each[0]):
             data = self._data(stream, type, decoder.type)
@@ -107,6 +107,18 @@ class Components:
             body["properties"]["card"] = {"anyOf": [{"type": "string"}, NULL]}
         owner = {TABLE.name: "", EVERY_OFFICE: "office"}.get(stream, stream)
         return self._add(_camel(owner, type, "data"), body)
+
+
+def _withheld() -> Schema:
+    """Spelt key by key, since the Go generator's code for a map of nulls does not compile."""
+    shapes = [each.type for (stream, _), each in DECLARED.items() if stream == TABLE.name]
+    keys = {key for each in shapes if each not in ON_VIEW for key in each.__struct_encode_fields__}
+    return {
+        "description": "What the caller may not see: the same keys, each null.",
+        "type": "object",
+        "properties": {key: {"enum": [None]} for key in sorted(keys)},
+        "additionalProperties": {"enum": [None]},
+    }
 
 
 def _spell(shape: object) -> tuple[tuple[Schema, ...], dict[str, Schema]]:

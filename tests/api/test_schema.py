@@ -72,10 +72,8 @@ def test_nothing_is_spelt_so_that_a_generator_would_misread_it(schema):
 
 def test_each_games_rules_are_described_and_a_reply_loses_none(schema):
     shapes = schema["components"]["schemas"]
-    offered = [
-        each["$ref"].rpartition("/")[2]
-        for each in shapes["NewTable"]["properties"]["rules"]["anyOf"]
-    ]
+    assert shapes["NewTable"]["properties"]["rules"]["$ref"].endswith("/GameRules")
+    offered = [each["$ref"].rpartition("/")[2] for each in shapes["GameRules"]["anyOf"]]
     for game, name in zip(GAMES.values(), offered, strict=False):
         defaults = msgspec.to_builtins(game.rules())
         assert shapes[name]["properties"].keys() == defaults.keys()
