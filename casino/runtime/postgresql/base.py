@@ -34,6 +34,7 @@ FROM pg_settings JOIN (VALUES
 """
 # PostgreSQL has no code of its own for these, and quotes the system.
 DISK_TROUBLE = tuple(map(os.strerror, (errno.EDQUOT, errno.EFBIG, errno.EROFS)))
+OUTAGES = (psycopg.errors.ReadOnlySqlTransaction, psycopg.errors.IdleInTransactionSessionTimeout)
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -109,12 +110,12 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
 
 class _Errors(DatabaseErrorWrapper):
-    """A server that cannot write is an outage, as on SQLite, and not a fault of ours."""
+    """A server that cannot write, or that ends a stalled session, is no fault of ours."""
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
         if kind is None:
             return
-        if isinstance(error, psycopg.errors.ReadOnlySqlTransaction) or (
+        if isinstance(error, OUTAGES) or (
             isinstance(error, psycopg.errors.InternalError_ | psycopg.errors.InsufficientPrivilege)
             and (error.diag.message_primary or "").endswith(DISK_TROUBLE)
         ):

@@ -2,9 +2,12 @@ from contextlib import closing
 
 import psycopg
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection, transaction
 
+from ledger.database import fetch
+from ledger.models import StoredEvent
 from tests.support.databases import SERVER
+from tests.support.processes import eventually
 
 pytestmark = pytest.mark.skipif(not SERVER, reason="needs TEST_DATABASE_URL")
 
@@ -47,3 +50,17 @@ def test_the_servers_defaults_do_not_matter():
             assert shown() == OURS
         finally:
             admin.execute(f"{alter} RESET ALL")
+
+
+@pytest.mark.parametrize("ask", [lambda: fetch("SELECT 1"), StoredEvent.objects.count])
+def test_a_transaction_that_is_ended_for_being_idle_is_an_outage_and_no_fault_of_ours(ask):
+    def idle_and_ask():
+        [(backend,)] = fetch("SELECT pg_backend_pid()")
+        fetch("SELECT set_config('idle_in_transaction_session_timeout', '300ms', true)")
+        with psycopg.connect(SERVER, autocommit=True) as admin:
+            still_there = "SELECT 1 FROM pg_stat_activity WHERE pid = %s"
+            eventually(lambda: not admin.execute(still_there, [backend]).rowcount)
+        ask()
+
+    with closing(connection), pytest.raises(OperationalError), transaction.atomic():
+        idle_and_ask()
