@@ -2,6 +2,7 @@
 
 import subprocess
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import time_machine
 
@@ -29,6 +30,7 @@ class FakeClock:
             "FAKETIME_TIMESTAMP_FILE": str(self.path),
             "FAKETIME_CACHE_DURATION": "1",
             "FAKETIME_DONT_FAKE_MONOTONIC": "1",  # as when a real clock is set
+            "FAKETIME_FORCE_MONOTONIC_FIX": "0",  # with it, a thread spins for Python's lock
             "PYTHONPATH": str(folder),
         }
 
@@ -36,3 +38,8 @@ class FakeClock:
         draft = self.path.with_suffix(".draft")
         draft.write_text(f"{off_by.total_seconds():+.0f}\n")
         draft.replace(self.path)
+
+    def tidy_after(self, pid):
+        """libfaketime leaves these behind a process that was killed."""
+        for name in (f"faketime_shm_{pid}", f"sem.faketime_sem_{pid}"):
+            Path("/dev/shm", name).unlink(missing_ok=True)

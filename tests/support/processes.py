@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager, suppress
 from http.client import HTTPException
 from pathlib import Path
 
@@ -49,7 +51,32 @@ def children(parent):
 
 
 def descendants(parent):
-    return {each for child in children(parent) for each in [child, *descendants(child)]}
+    parents, found, last = living(), set(), {parent}
+    while last := {pid for pid, its_parent in parents.items() if its_parent in last}:
+        found |= last
+    return found
+
+
+def kill(*pids, number=signal.SIGKILL):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
+
+
+@contextmanager
+def stopped(*pids):
+    kill(*pids, number=signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        kill(*pids, number=signal.SIGCONT)
+
+
+@contextmanager
+def frozen(parent):
+    """With all its descendants. It stops first, so that it starts no more."""
+    with stopped(parent), stopped(*descendants(parent)):
+        yield
 
 
 class Home:
@@ -80,11 +107,12 @@ class Home:
             command, env=self.env | env, capture_output=True, text=True, timeout=PATIENCE
         )
 
-    def start(self, *arguments):
+    def start(self, *arguments, **env):
         with self.log.open("a") as log:
             command = [sys.executable, self.manage, *map(str, arguments)]
-            self.processes.append(subprocess.Popen(command, env=self.env, stdout=log, stderr=log))
-        return self.processes[-1]
+            process = subprocess.Popen(command, env=self.env | env, stdout=log, stderr=log)
+        self.processes.append(process)
+        return process
 
     def serve(self, *arguments):
         """The floor of a running server. It has the `home` and the `port`."""

@@ -106,19 +106,28 @@ class Service:
 
 
 class Postgres(Service):
-    """It is durable, as a real floor's must be, unless settings such as `fsync="off"` say not."""
+    """It is durable, as a real floor's must be, unless settings such as `fsync="off"` say not.
+
+    Given a `primary`, it starts as that one's standby.
+    """
 
     programs = ("postgres", "initdb")
     crash_signal = signal.SIGQUIT
 
-    def __init__(self, **settings):
+    def __init__(self, primary=None, **settings):
         super().__init__()
+        self.primary = primary
         self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
         self.settings = {"listen_addresses": "127.0.0.1", "unix_socket_directories": ""} | settings
 
     def prepare(self):
-        options = ["--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8"]
-        self.run("initdb", *options, "--no-sync", "data")
+        if self.primary:
+            program = ["pg_basebackup", "--dbname", self.primary.url, "--checkpoint=fast"]
+            options = ["--write-recovery-conf", "--no-manifest"]
+        else:
+            program = ["initdb", "--username=postgres", "--auth=trust"]
+            options = ["--encoding=UTF8", "--locale=C.UTF-8"]
+        self.run(*program, *options, "--no-sync", "--pgdata", "data")
 
     def command(self):
         settings = [f"--{name}={value}" for name, value in self.settings.items()]
@@ -126,6 +135,13 @@ class Postgres(Service):
 
     def ping(self):
         psycopg.connect(self.url).close()
+
+    def sql(self, *statements):
+        """The rows of the last one. None waits for a standby."""
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute("SET synchronous_commit = local")
+            cursor = [connection.execute(statement) for statement in statements][-1]
+            return cursor.fetchall() if cursor.description else []
 
 
 class PgBouncer(Service):
@@ -144,6 +160,7 @@ class PgBouncer(Service):
             "unix_socket_dir": "",
             "auth_type": "any",
             "pool_mode": "session",
+            "default_pool_size": 90,
         } | settings
 
     def command(self):

@@ -1,11 +1,8 @@
 """A served floor, whose database is pooled, fills up, turns read-only, hangs or fails over."""
 
 import os
-import signal
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -14,41 +11,13 @@ import pytest
 
 from casino.runtime.postgresql.watchdog import NO_STANDBY
 from tests.support.databases import new_database
+from tests.support.disks import Disk
 from tests.support.floor import over_http
-from tests.support.processes import MANAGE, Home, descendants, eventually
+from tests.support.processes import MANAGE, Home, eventually, frozen, stopped
 from tests.support.services import PgBouncer, Postgres
 from tests.support.streams import Stream
 
 pytestmark = pytest.mark.processes
-
-
-class Standby(Postgres):
-    def __init__(self, primary):
-        super().__init__(**primary.settings)
-        self.primary = primary
-
-    def prepare(self):
-        copy = "-d", self.primary.url, "-D", "data", "-R", "--checkpoint=fast", "--no-sync"
-        self.run("pg_basebackup", *copy)
-
-
-@contextmanager
-def stopped(*processes):
-    for process in processes:
-        with suppress(ProcessLookupError):
-            os.kill(process, signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        for process in processes:
-            with suppress(ProcessLookupError):
-                os.kill(process, signal.SIGCONT)
-
-
-@contextmanager
-def frozen(database):
-    with stopped(database.process.pid), stopped(*descendants(database.process.pid)):
-        yield
 
 
 @pytest.fixture
@@ -62,29 +31,13 @@ def database():
 @pytest.fixture
 def disk():
     folder = Path(mkdtemp(prefix="casino-disk-"))  # PostgreSQL's user cannot reach `tmp_path`
-    mount = ["mount", "-t", "tmpfs", "-o", "size=24m", "tmpfs", folder]
     try:
-        if subprocess.run(mount, capture_output=True).returncode:
-            pytest.skip("needs the right to mount a tmpfs")
-        yield folder
-        subprocess.run(["umount", "--lazy", folder], check=True)
+        with Disk(folder) as disk:
+            if not disk.mounted:
+                pytest.skip("needs the right to mount a tmpfs")
+            yield disk
     finally:
         folder.rmdir()
-
-
-@contextmanager
-def filled(disk):
-    with (disk / "filler").open("wb", 0) as filler, pytest.raises(OSError, match="No space"):
-        filler.writelines(bytes(4096) for _ in range(10_000))
-    yield
-    (disk / "filler").unlink()
-
-
-def sql(database, *statements):
-    with psycopg.connect(database.url, autocommit=True) as admin:
-        admin.execute("SET default_transaction_read_only = off; SET synchronous_commit = local")
-        cursor = [admin.execute(statement) for statement in statements][-1]
-        return cursor.fetchall() if cursor.description else None
 
 
 def probe(floor, path):
@@ -126,16 +79,13 @@ def test_a_pooler_in_transaction_mode_is_refused(tmp_path, database):
 
 @pytest.mark.skipif(not PgBouncer.installed(), reason="needs PgBouncer")
 def test_requests_jobs_and_streams_come_through_a_hang_behind_a_pooler(tmp_path, database):
-    with (
-        PgBouncer(database, default_pool_size=50) as pooler,
-        Home(tmp_path / "home", pooler.url) as home,
-    ):
+    with PgBouncer(database) as pooler, Home(tmp_path / "home", pooler.url) as home:
         floor = home.serve()
         floor.player(0)
         table = floor.table()
         keys = list("abcdefghijklmnopqrst")
         with Stream(table, table.dealer) as stream, ThreadPoolExecutor(len(keys)) as pool:
-            with frozen(database):
+            with frozen(database.process.pid):
                 for reply in pool.map(lambda key: deposit(floor, key), keys):
                     assert_unavailable(floor, reply, "is away or busy")
             assert_recovers(floor, keys)
@@ -147,7 +97,7 @@ def test_a_hang_that_a_new_connection_meets_first_frees_the_old_ones_too(tmp_pat
     with Home(tmp_path / "home", f"{database.url}?connect_timeout=2") as home:
         floor = home.serve("--threads", 3, "--no-worker")
         floor.player(0)  # by one thread, and so the others have yet to connect
-        with frozen(database):
+        with frozen(database.process.pid):
             assert [deposit(floor, "a").status for _ in range(9)] == [503] * 9
 
 
@@ -160,7 +110,7 @@ def test_a_wait_for_a_lock_is_no_hang_but_one_stopped_backend_is(tmp_path, datab
             waiting = pool.submit(deposit, floor, "a")
             long = "wait_event_type = 'Lock' AND query_start < now() - interval '6s'"
             asked = f"SELECT pid FROM pg_stat_activity WHERE {long}"
-            [(backend,)] = eventually(lambda: waiting.done() or sql(database, asked))
+            [(backend,)] = eventually(lambda: waiting.done() or database.sql(asked))
         assert waiting.result().status == 201
         with stopped(backend):
             assert deposit(floor, "b").status == 503
@@ -170,7 +120,7 @@ def test_a_wait_for_a_lock_is_no_hang_but_one_stopped_backend_is(tmp_path, datab
 def test_a_commit_that_waits_for_a_standby_gets_a_503_and_counts_once(tmp_path, database):
     def require_standby(name):
         change = f"ALTER SYSTEM SET synchronous_standby_names = '{name}'"
-        sql(database, change, "SELECT pg_reload_conf()")
+        database.sql(change, "SELECT pg_reload_conf()")
 
     with Home(tmp_path / "home", database.url) as home:
         floor = home.serve()
@@ -185,18 +135,18 @@ def test_a_commit_that_waits_for_a_standby_gets_a_503_and_counts_once(tmp_path, 
 
 
 def test_several_hosts_lead_to_whichever_can_be_written_to(tmp_path, database):
-    sql(database, "CREATE DATABASE floor")
-    with Standby(database) as standby:
+    database.sql("CREATE DATABASE floor")
+    with Postgres(database, fsync="off") as standby:
         synchronous = "ALTER SYSTEM SET synchronous_standby_names = '*'"
-        sql(database, synchronous, "SELECT pg_reload_conf()")
+        database.sql(synchronous, "SELECT pg_reload_conf()")
         url = f"postgresql://postgres@127.0.0.1:{standby.port},127.0.0.1:{database.port}/floor"
         with Home(tmp_path / "home", url) as home:
             floor = home.serve()
             floor.player(0)
             assert deposit(floor, "a").status == 201
-            with frozen(database):
+            with frozen(database.process.pid):
                 assert deposit(floor, "b").status == 503
-                sql(standby, "SELECT pg_promote()")
+                standby.sql("SELECT pg_promote()")
                 assert_recovers(floor, ["a", "b"])
 
 
@@ -205,12 +155,12 @@ def test_a_read_only_database_is_named_and_its_connections_are_dropped(tmp_path,
         floor = home.serve()
         floor.player(0)
         name = url.rpartition("/")[2]
-        sql(database, f"ALTER DATABASE {name} SET default_transaction_read_only = on")
+        database.sql(f"ALTER DATABASE {name} SET default_transaction_read_only = on")
         its_sessions = f"pg_stat_activity WHERE datname = '{name}'"
-        sql(database, f"SELECT pg_terminate_backend(pid, 60000) FROM {its_sessions}")
+        database.sql(f"SELECT pg_terminate_backend(pid, 60000) FROM {its_sessions}")
         assert_unavailable(floor, deposit(floor, "a"), "is read-only")
         assert floor.manager.get("/players/1")["balance"] == 0
-        sql(database, f"ALTER DATABASE {name} RESET ALL")  # which reaches only new connections
+        database.sql(f"ALTER DATABASE {name} RESET ALL")  # which reaches only new connections
         assert_recovers(floor, ["a"])
 
 
@@ -233,19 +183,19 @@ def test_sqlite_files_that_were_read_only_are_written_to_again(tmp_path):
 
 @pytest.mark.parametrize("engine", ["sqlite", "postgresql"])
 def test_a_full_disk_is_named_before_and_after_a_command_meets_it(request, tmp_path, disk, engine):
-    home = Home(disk / "home")
+    home = Home(disk.folder / "home")
     if engine == "postgresql":
         database = request.getfixturevalue("database")
-        (space := disk / "space").mkdir()
+        (space := disk.folder / "space").mkdir()
         os.chown(space, database.folder.stat().st_uid, -1)
         small = f"CREATE TABLESPACE small LOCATION '{space}'"
-        sql(database, small, "CREATE DATABASE floor TABLESPACE small")
+        database.sql(small, "CREATE DATABASE floor TABLESPACE small")
         home = Home(tmp_path / "home", database.url.removesuffix("postgres") + "floor")
     home.log = tmp_path / "log"
     with home:
         floor = home.serve()
         floor.player(0)
-        with filled(disk):
+        with disk.full():
             if engine == "postgresql":  # SQLite may have room in its log, and is then ready
                 assert probe(floor, "/readyz").status == 503
             keys = ["k0"]
