@@ -1,4 +1,4 @@
-"""Bots play every game over HTTP while processes are killed and servers are stopped.
+"""Bots play every game over HTTP while processes are killed, disks fill up and clocks are set.
 
 The seed fixes the faults and the bots' choices. The cards and the timing differ from run to run.
 The exit status is 1 if anything was lost, repeated or left undone.
@@ -29,13 +29,14 @@ def soak(deployment, book, args):
     rng = Random(args.seed)
     token = deployment.open()
     manager = Client(deployment.ports, book, 1, token)
-    crowd, faults = Crowd(manager, rng), Faults(deployment, manager, rng)
+    crowd = Crowd(manager, rng)
+    faults = Faults(deployment, crowd, rng, args.only)
     if args.plant:
         PLANTS[args.plant](deployment)
     with crowd:
-        faults.run(args.seconds)
+        faults.run(args.seconds, args.kills)
         deployment.wait_until_serving()
-    if waits := faults.waits_for_503:
+    if waits := faults.watch.waits_for_503:
         book.counts["ms to a 503, median"] = round(median(waits) * 1000)
         book.counts["ms to a 503, slowest"] = round(max(waits) * 1000)
     if not book.problems:
@@ -52,6 +53,8 @@ def soak(deployment, book, args):
 def report(book, folder):
     for what, count in sorted(book.counts.items()):
         print(f"{count:>10,}  {what}")
+    for fault in book.skipped:
+        print(f"SKIPPED: {fault}")
     for problem in book.problems[:PROBLEMS_SHOWN]:
         print(f"PROBLEM: {problem}")
     if book.problems:
@@ -67,6 +70,10 @@ def main():
     parser.add_argument(
         "--seconds", type=int, default=60, help="of faults; each comes at least once"
     )
+    parser.add_argument(
+        "--kills", type=int, default=0, help="go on until each database has had so many"
+    )
+    parser.add_argument("--only", default="", help="the faults whose names hold these words")
     parser.add_argument("--database", choices=DEPLOYMENTS, help="(default: one after the other)")
     parser.add_argument("--plant", choices=PLANTS, help="a fault that must make the run fail")
     args = parser.parse_args()

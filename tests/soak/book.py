@@ -4,6 +4,13 @@ import json
 from collections import Counter
 from threading import Lock
 
+from tests.support.processes import eventually
+
+# The counts that faults wait for.
+ACKNOWLEDGED = "commands acknowledged"
+UNAVAILABLE = "requests told to try again: unavailable"
+TIME_OUTS = "time-outs waited for: at the deserted table"
+
 # The event that each of the bots' commands must leave, and the fields that tell it from another.
 EVENTS = {
     "player.added": ("player",),
@@ -39,12 +46,12 @@ class Book:
     def __init__(self):
         self.entries = Counter()
         self.wallets = Counter()
-        self.money = (
-            Counter()
-        )  # the cage's "cash" and "chips", and the rest as the journal names it
+        # The cage's "cash" and "chips", and the rest as the journal names it.
+        self.money = Counter()
         self.counts = Counter()  # of whatever is worth reporting
         self.live_streams = set()
         self.problems = []
+        self.skipped = []
         self._lock = Lock()
 
     def note(self, stream, type, **data):
@@ -66,6 +73,12 @@ class Book:
     def expect(self, what, found, booked):
         if found != booked:
             self.problems.append(f"{what}: {found}, where the book has {booked}")
+
+    def wait_for(self, what, look):
+        try:
+            eventually(look)
+        except AssertionError as error:
+            self.problems.append(f"waiting for {what}: {error}")
 
     def compare(self, events):
         """Both ways: a refused command must have left nothing, as a lost one has."""

@@ -4,9 +4,10 @@ import random
 import time
 import uuid
 from dataclasses import dataclass, replace
+from functools import partial
 from http.client import HTTPException
 
-from tests.soak.book import Book
+from tests.soak.book import ACKNOWLEDGED, Book
 from tests.support.floor import Caller, over_http
 from tests.support.services import PATIENCE
 
@@ -41,6 +42,9 @@ class Client:
             self.every(page["next"].split("/api/v1")[1]) if page["next"] else []
         )
 
+    def download(self, path):
+        return self._send("GET", path).content
+
     def delete(self, path):
         """It has no key, so a repeat finds nothing there."""
         reply = self._send("DELETE", path)
@@ -55,17 +59,21 @@ class Client:
 
     def attempt(self, path, **body):
         """A command that may be refused."""
-        key = uuid.uuid4().hex
-        reply = self._send("POST", path, body, Idempotency_Key=key)
+        send = self.keyed(path, **body)
+        reply = send()
         if random.random() < LOST_REPLIES:
             self.book.count("replies thrown away and asked for again")
-            again = self._send("POST", path, body, Idempotency_Key=key)
+            again = send()
             if reply.json.get("code") == "needs_countersign":
                 reply = again  # that refusal is not kept, and a new shift may have let it through
             elif (again.status, again.content) != (reply.status, reply.content):
                 self.book.problems.append(f"POST {path} got another reply the second time")
-        self.book.count("commands acknowledged" if reply.status < 300 else "commands refused")
+        self.book.count(ACKNOWLEDGED if reply.status < 300 else "commands refused")
         return reply
+
+    def keyed(self, path, **body):
+        """Gives a function that sends the command, under the same key each time."""
+        return partial(self._send, "POST", path, body, Idempotency_Key=uuid.uuid4().hex)
 
     def _send(self, method, path, body=None, **headers):
         deadline = time.monotonic() + PATIENCE
@@ -78,11 +86,11 @@ class Client:
             except (OSError, HTTPException):
                 self.book.count("requests cut off")
             else:
-                if reply.status < 500:
+                if reply.status < 500 and reply.status != 429:
                     return reply
-                if reply.status != 503 or "Retry-After" not in reply.headers:
+                if reply.status not in (429, 503) or "Retry-After" not in reply.headers:
                     raise GaveUp(f"{method} {path} got {reply.status}: {reply.content[:200]}")
-                self.book.count("requests told to try again")
+                self.book.count(f"requests told to try again: {reply.json['code']}")
             time.sleep(PAUSE)
         raise GaveUp(f"{method} {path} was never answered")
 

@@ -6,7 +6,7 @@ from threading import Event, Thread
 
 from tests.soak.client import GaveUp
 from tests.soak.offices import BackOffice, Cashier, PitBoss
-from tests.soak.tables import TableBot
+from tests.soak.tables import DesertedTable, TableBot
 from tests.soak.thief import LIMIT, Thief
 from tests.soak.wheel import WheelBot
 
@@ -31,10 +31,11 @@ class Crowd:
             for place, game in enumerate(games)
         ]
         thief, self.pit_boss = Thief(office, Random(rng.random())), PitBoss(manager)
-        others = [WheelBot(office, Random(rng.random())), Cashier(manager, Random(rng.random()))]
+        others = [bot(office, Random(rng.random())) for bot in (DesertedTable, WheelBot)]
+        self.cashier = Cashier(manager, Random(rng.random()))
         self.pit_boss.end_shift()  # in which the manager funded every wallet
         manager.put("/policy", countersign_above=LIMIT, count_room=True)
-        bots = [*tables, thief, *others, self.pit_boss]
+        bots = [*tables, thief, *others, self.cashier, self.pit_boss]
         self.threads = [Thread(target=self._play, args=[bot], daemon=True) for bot in bots]
         self.going_home = Event()
 

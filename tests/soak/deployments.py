@@ -1,17 +1,20 @@
 """The two ways to run a floor, each on servers of its own, with the faults that it can suffer."""
 
-import os
-import signal
+import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import ExitStack, closing, suppress
+import time
+from contextlib import ExitStack, closing
 
 import psycopg
 
+from tests.soak.cluster import Cluster
+from tests.support.clocks import FakeClock
 from tests.support.compose import SERVICES, as_arguments
-from tests.support.processes import Home, answers, children, descendants, eventually
-from tests.support.services import PATIENCE, Postgres, Redis, free_port
+from tests.support.disks import Disk
+from tests.support.processes import Home, answers, children, descendants, eventually, kill, living
+from tests.support.services import PATIENCE, Redis, free_port
 
 COULD_NOT_START = 2
 
@@ -19,7 +22,7 @@ COULD_NOT_START = 2
 class Deployment(ExitStack):
     """`commands` has the arguments of each `casino` that stays up, by name."""
 
-    database = broker = None
+    cluster = broker = clock = None
 
     def __init__(self, folder, ports, commands):
         super().__init__()
@@ -28,9 +31,14 @@ class Deployment(ExitStack):
 
     def open(self):
         """Gives a manager's token."""
-        database, broker = (each.url if each else "" for each in (self.database, self.broker))
-        self.home = self.enter_context(Home(self.folder / "home", database))
-        self.home.env |= {"REDIS_URL": broker, "TMPDIR": str(self.folder)}
+        database, broker = (each.url if each else "" for each in (self.cluster, self.broker))
+        self.disk = self.enter_context(Disk(self.folder / "disk"))
+        self.home = self.enter_context(Home(self.disk.folder / "home", database))
+        self.home.log = self.folder / "log"  # which must outlast the disk
+        self.home.env |= {"REDIS_URL": broker, "TMPDIR": str(self.disk.folder)}
+        if shutil.which("faketime"):
+            self.clock = FakeClock(self.folder / "clock")
+            self.home.env |= self.clock.env
         self.casino(*as_arguments("migrate"))
         for name in self.commands:
             self.start(name)
@@ -43,13 +51,20 @@ class Deployment(ExitStack):
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout
 
-    def start(self, name):
-        self.running[name] = self.home.start(*self.commands[name])
+    def note(self, fault):
+        """Among the service's own lines, to show what led to each."""
+        with self.home.log.open("a") as log:
+            print(time.strftime("%F %T"), "FAULT", fault, file=log)
+
+    def start(self, name, **env):
+        self.running[name] = self.home.start(*self.commands[name], **env)
 
     def kill(self, name):
         """As when its machine fails: all its processes at once."""
         process = self.running.pop(name)
         kill(process.pid, *descendants(process.pid))
+        if self.clock:
+            self.clock.tidy_after(process.pid)
         process.wait(PATIENCE)
 
     def keep_up(self):
@@ -62,6 +77,9 @@ class Deployment(ExitStack):
 
     def wait_until_serving(self):
         eventually(lambda: self.keep_up() and all(map(answers, self.ports)))
+
+    def checkpoints(self):
+        return self.sql("SELECT count(*) FROM checkpoints_signedcheckpoint")[0][0]
 
     def sql(self, *statements):
         """The rows of the last one."""
@@ -84,7 +102,7 @@ class OneMachine(Deployment):
         return sqlite3.connect(path, timeout=PATIENCE, isolation_level=None)
 
     def web_processes(self):
-        return [pid for part in children(self.running["serve"].pid) for pid in children(part)]
+        return grandchildren(self.running["serve"].pid)
 
     def workers(self):
         return [part for part in children(self.running["serve"].pid) if not children(part)]
@@ -94,7 +112,10 @@ class OneMachine(Deployment):
 
 
 class Compose(Deployment):
-    """The commands of docker-compose.yml, with two of the web service and two of the worker."""
+    """The commands of docker-compose.yml, with two of the web service and two of the worker.
+
+    The second of each goes through PgBouncer. The rest name both servers in their URL.
+    """
 
     name = "PostgreSQL"
     list_tables = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
@@ -108,15 +129,19 @@ class Compose(Deployment):
         super().__init__(folder, ports, commands)
 
     def open(self):
-        self.database, self.broker = self.enter_context(Postgres()), self.enter_context(Redis())
+        self.cluster = self.enter_context(Cluster(self.folder))
+        self.broker = self.enter_context(Redis())
         return super().open()
 
+    def start(self, name):
+        source = self.cluster.pooler if name.endswith("2") else self.cluster
+        super().start(name, DATABASE_URL=source.url)
+
     def connect(self):
-        return psycopg.connect(self.database.url, autocommit=True)
+        return psycopg.connect(self.cluster.primary.url, autocommit=True)
 
     def web_processes(self):
-        webs = [process.pid for name, process in self.running.items() if name.startswith("web")]
-        return [pid for web in webs for part in children(web) for pid in children(part)]
+        return grandchildren(self.running["web 1"].pid, self.running["web 2"].pid)
 
     def unhealthy(self):
         """The services that fail the compose file's own health checks."""
@@ -130,7 +155,6 @@ class Compose(Deployment):
         return subprocess.run([sys.executable, *here], timeout=PATIENCE)
 
 
-def kill(*pids):
-    for pid in pids:
-        with suppress(ProcessLookupError):
-            os.kill(pid, signal.SIGKILL)
+def grandchildren(*pids):
+    parents = living()
+    return [pid for pid, parent in parents.items() if parents.get(parent) in pids]

@@ -1,69 +1,105 @@
 """What goes wrong, and what must hold while it lasts."""
 
 import time
-from contextlib import suppress
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
-from http.client import HTTPException
-from statistics import median
 
-from tests.soak.deployments import kill
-from tests.support.floor import Caller, over_http
-from tests.support.processes import eventually
+from tests.soak.book import ACKNOWLEDGED, TIME_OUTS, UNAVAILABLE
+from tests.soak.watch import Watch
+from tests.support.clocks import YEAR
+from tests.support.processes import eventually, frozen, kill
 
-LONGEST = 3  # seconds that a fault lasts, or the calm before it
-QUICK = 1  # seconds, for the median 503
-PROBES = 10
-ROUNDS_WITHOUT_REDIS = 5
-COMMANDS_BETWEEN = 50
+LONGEST = 2  # seconds that a fault goes on, once all is checked
+ROUNDS = 5  # that show play going on
+COMMANDS = 50  # more than the bots can have under way at once
+COMMANDS_BETWEEN = 10
+
+
+@dataclass
+class Fault:
+    name: str
+    happen: Callable[[], None]
+    kills: bool = False
+    times: int = 1  # in a lap; the quickest to recover from come most often
+    lacks: str = ""  # what it would need of this machine
 
 
 class Faults:
-    def __init__(self, deployment, manager, rng):
-        self.deployment, self.manager, self.book, self.rng = deployment, manager, manager.book, rng
-        self.waits_for_503 = []
-        self.kinds = {"a web process killed": self.kill_one(deployment.web_processes)}
-        if deployment.database:
-            self.kinds |= {
-                "a whole web service killed": partial(self.kill_service, "web"),
-                "a worker killed": partial(self.kill_service, "worker"),
-                "beat killed": partial(self.kill_service, "beat"),
-                "Redis flushed": deployment.broker.flush,
-                "Redis stopped": self.stop_redis,
-                "PostgreSQL crashed": self.crash_database,
-            }
-        else:
-            self.kinds |= {
-                "the worker and beat killed": self.kill_one(deployment.workers),
-                "the whole server killed": partial(self.kill_service, "serve"),
-            }
+    def __init__(self, deployment, crowd, rng, only):
+        self.deployment, self.crowd, self.book, self.rng = deployment, crowd, crowd.book, rng
+        self.watch = Watch(deployment, crowd.office.manager)
+        every = [*self._anywhere(), *(self._compose() if deployment.cluster else self._sqlite())]
+        if not (named := [fault for fault in every if only.lower() in fault.name.lower()]):
+            raise SystemExit(f"The faults are: {'; '.join(fault.name for fault in every)}.")
+        self.chosen = [fault for fault in named if not fault.lacks]
+        self.book.skipped += [f"{each.name}: it needs {each.lacks}" for each in named if each.lacks]
 
-    def run(self, seconds):
-        """Each kind in turn, in a new order each time round, and at least once."""
+    def _anywhere(self):
+        no_clock = "" if self.deployment.clock else "faketime"
+        web = partial(self.kill_one, self.deployment.web_processes)
+        yield Fault("a web process killed", web, kills=True, times=120)
+        for name, span in [("a year ahead", YEAR), ("ten minutes back", -timedelta(minutes=10))]:
+            yield Fault(f"the clock put {name}", partial(self.step_clock, span), lacks=no_clock)
+
+    def _sqlite(self):
+        worker = partial(self.kill_one, self.deployment.workers)
+        yield Fault("the worker and beat killed", worker, kills=True, times=40)
+        server = partial(self.kill_service, "serve")
+        yield Fault("the whole server killed", server, kills=True, times=8)
+        yield Fault("the database's disk filled", self.fill_sqlite, lacks=self._no_disk())
+
+    def _compose(self):
+        services = {"web": "a whole web service", "worker": "a worker", "beat": "beat"}
+        for kind, name in services.items():
+            yield Fault(f"{name} killed", partial(self.kill_service, kind), kills=True, times=4)
+        yield Fault("Redis flushed", self.deployment.broker.flush, times=2)
+        yield Fault("Redis killed", self.kill_redis, kills=True, times=2)
+        yield Fault("PgBouncer killed", self.kill_pooler, kills=True, times=15)
+        yield Fault("PostgreSQL crashed", self.crash_database, kills=True, times=3)
+        yield Fault("PostgreSQL failed over", self.fail_over, kills=True, times=3)
+        yield Fault("PostgreSQL frozen", self.freeze_database, times=2)
+        yield Fault("the database's disk filled", self.fill_postgresql, lacks=self._no_disk())
+        yield Fault("the services' disk filled", self.fill_home, lacks=self._no_disk())
+
+    def _no_disk(self):
+        return "" if self.deployment.disk.mounted else "the right to mount a tmpfs"
+
+    def run(self, seconds, kills):
+        """Each fault comes once, and then they come in laps until both goals are met."""
         deadline = time.monotonic() + seconds
-        while True:
-            for name in self.rng.sample(sorted(self.kinds), len(self.kinds)):
-                self.linger()
-                self.wait_for(COMMANDS_BETWEEN, "commands acknowledged")
-                self.kinds[name]()
-                self.book.count(f"faults: {name}")
-            if self.book.problems or time.monotonic() > deadline:
-                return self.wait_for(COMMANDS_BETWEEN, "commands acknowledged")
+        if not any(fault.kills for fault in self.chosen):
+            kills = 0
+        for fault in self.rng.sample(self.chosen, len(self.chosen)):
+            self.suffer(fault)
+        for fault in self._laps():
+            if self.book.problems or (
+                time.monotonic() > deadline and self.book.counts["kills"] >= kills
+            ):
+                break
+            self.suffer(fault)
+        self.watch.ready(self.deployment.ports)
+        self.watch.more(COMMANDS, ACKNOWLEDGED)
+
+    def _laps(self):
+        while lap := [fault for fault in self.chosen for _ in range(fault.times)]:
+            yield from self.rng.sample(lap, len(lap))
+
+    def suffer(self, fault):
+        self.watch.more(COMMANDS_BETWEEN, ACKNOWLEDGED)
+        if not self.book.problems:
+            self.deployment.note(fault.name)
+            fault.happen()
+            self.book.count(f"faults: {fault.name}")
+            self.book.counts["kills"] += fault.kills
 
     def linger(self):
         time.sleep(self.rng.uniform(0, LONGEST))
 
-    def wait_for(self, more, what):
-        goal = self.book.counts[what] + more
-
-        def reached():
-            self.deployment.keep_up()
-            return self.book.problems or self.book.counts[what] >= goal
-
-        eventually(reached)
-
     def kill_one(self, find):
         """Nobody but the service starts it again."""
-        return lambda: kill(self.rng.choice(eventually(find)))
+        kill(self.rng.choice(eventually(lambda: self.deployment.keep_up() and find())))
 
     def kill_service(self, kind):
         name = self.rng.choice([name for name in self.deployment.commands if name.startswith(kind)])
@@ -71,27 +107,98 @@ class Faults:
         self.linger()
         self.deployment.start(name)
 
-    def stop_redis(self):
+    def kill_redis(self):
         self.deployment.broker.stop()
-        self.wait_for(ROUNDS_WITHOUT_REDIS, "rounds")
+        self.watch.more(ROUNDS, "rounds")
         self.linger()
         self.deployment.broker.start()
 
+    def kill_pooler(self):
+        direct, pooled = self.deployment.ports
+        self.deployment.wait_until_serving()
+        self.deployment.cluster.pooler.stop()
+        self.watch.refusing([pooled])
+        self.watch.ready([direct])
+        self.deployment.cluster.pooler.start()
+
     def crash_database(self):
         self.deployment.wait_until_serving()
-        self.deployment.database.stop()
-        waits = [self.time_503(port) for port in self.deployment.ports * PROBES]
-        waits = [wait for wait in waits if wait is not None]
-        if not waits or median(waits) > QUICK:
-            self.book.problems.append(f"no quick 503 while the database was away: {waits}")
-        self.waits_for_503 += waits
+        self.deployment.cluster.primary.stop()
+        self.watch.refusing(self.deployment.ports)
         self.linger()
-        self.deployment.database.start()
+        self.deployment.cluster.primary.start()
 
-    def time_503(self, port):
-        began = time.monotonic()
-        with suppress(OSError, HTTPException):
-            reply = Caller(over_http(port), 0, self.manager.token).send("GET", "/tables")
-            if reply.status != 503 or "Retry-After" not in reply.headers:
-                self.book.problems.append(f"with no database, a request got {reply.status}")
-            return time.monotonic() - began
+    def freeze_database(self):
+        self.deployment.wait_until_serving()
+        with frozen(self.deployment.cluster.primary.process.pid):
+            self.watch.refusing(self.deployment.ports)
+            self.linger()
+        self.watch.ready(self.deployment.ports)
+
+    def fail_over(self):
+        """Whatever is acknowledged while the standby is cut off will be missed at the end."""
+
+        def without_standby():
+            refused = self.watch.will_have(1, UNAVAILABLE)
+            acknowledged = self.watch.will_have(COMMANDS, ACKNOWLEDGED)
+            self.watch.until("an answer with no standby", lambda: refused() or acknowledged())
+
+        self.watch.ready(self.deployment.ports)
+        self.deployment.cluster.fail_over(meanwhile=without_standby)
+        self.watch.ready(self.deployment.ports)
+
+    def fill_sqlite(self):
+        self._fill_database(self.deployment.disk)
+        self.watch.ready(self.deployment.ports)
+
+    def fill_postgresql(self):
+        self._fill_database(self.deployment.cluster.primary.disk)
+        self.deployment.cluster.revive()
+        self.watch.ready(self.deployment.ports)
+
+    def _fill_database(self, disk):
+        """A command that fits in what the database has set aside may still be done."""
+        self.deployment.wait_until_serving()
+        self.watch.ready(self.deployment.ports)
+        with disk.full():
+            refused = self.watch.will_have(COMMANDS, UNAVAILABLE)
+            self.watch.until("503s with the disk full", lambda: disk.top_up() or refused())
+            self.watch.not_ready(self.deployment.ports)
+            self.linger()
+
+    def fill_home(self):
+        """Copies of checkpoints and reports must wait, but play need not."""
+        self.deployment.wait_until_serving()
+        with self.deployment.disk.full():
+            self.crowd.pit_boss.end_shift()
+            self.watch.more(ROUNDS, "rounds")
+            self._jobs_go_on()
+
+    def step_clock(self, span):
+        """Every process of the floor's has the wrong time for a while, and a shift opens in it."""
+        today = datetime.now(UTC).date()
+        ask_again = self.crowd.cashier.repeatable_deposit()
+        self._set_clock(span)
+        shift = self.crowd.pit_boss.end_shift()
+        off_by = datetime.fromisoformat(shift["opened_at"]) - datetime.now(UTC)
+        assert abs(off_by - span) < abs(span) / 2, "libfaketime did not move the floor's clock"
+        self._jobs_go_on()
+        self._set_clock(timedelta())
+        self._jobs_go_on()
+        ask_again()
+        self.crowd.pit_boss.end_shift()
+        for shift in self.crowd.office.manager.every("/shifts?limit=1000"):
+            day = date.fromisoformat(shift["day"])
+            if day > datetime.now(UTC).date() or (shift["status"] == "open" and day < today):
+                self.book.problems.append(f"shift {shift['id']} was left in the gaming day {day}")
+
+    def _set_clock(self, span):
+        self.deployment.clock.set(span)
+        time.sleep(2)  # for which libfaketime may remember the last setting
+
+    def _jobs_go_on(self):
+        """Of two time-outs, the first may have been due already."""
+        timed_out = self.watch.will_have(2, TIME_OUTS)
+        sealed = self.deployment.checkpoints()
+        self.watch.until("two more time-outs", timed_out)
+        self.watch.until("another checkpoint", lambda: self.deployment.checkpoints() > sealed)

@@ -1,8 +1,9 @@
 """The bots away from the tables."""
 
 import time
+from threading import Lock
 
-SHIFT_SECONDS = 20
+SHIFT_SECONDS = 45
 MISTYPED = 0.1  # the chance of it
 
 
@@ -85,6 +86,16 @@ class Cashier:
         self.book.credit(player, sign * amount)
         time.sleep(0.05)
 
+    def repeatable_deposit(self):
+        """Gives a function that sends it again, as a till would that had missed the reply."""
+        player, amount = self.players[0], 1
+        send = self.till.keyed(f"/players/{player}/deposits", amount=amount)
+        first = send().content
+        self.book.note("cage", "cash.deposited", player=player, amount=amount)
+        self.book.hold(cash=amount)
+        self.book.credit(player, amount)
+        return lambda: self.book.expect("the reply to an old deposit", send().content, first)
+
     def finish(self):
         pass
 
@@ -95,6 +106,7 @@ class PitBoss:
     def __init__(self, manager):
         self.manager = manager
         self.shift, self.began = 1, time.monotonic()
+        self._lock = Lock()  # since a fault may ask for a new shift too
 
     def step(self):
         time.sleep(0.2)
@@ -105,7 +117,10 @@ class PitBoss:
         pass
 
     def end_shift(self):
-        self.manager.post(f"/shifts/{self.shift}/close")
-        self.manager.book.note("floor", "shift.ended")
-        self.manager.book.count("shifts")
-        self.shift, self.began = self.shift + 1, time.monotonic()
+        """Gives the shift that opens."""
+        with self._lock:
+            self.manager.post(f"/shifts/{self.shift}/close")
+            self.manager.book.note("floor", "shift.ended")
+            self.manager.book.count("shifts")
+            self.shift, self.began = self.shift + 1, time.monotonic()
+            return self.manager.get(f"/shifts/{self.shift}")

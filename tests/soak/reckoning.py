@@ -3,16 +3,18 @@
 import json
 import re
 from collections import Counter
+from functools import partial
 
-from tests.support.floor import Caller, over_http
-from tests.support.processes import descendants, eventually, living
+from tests.support.processes import descendants, living
 from tests.support.reports import EVER
 
 # What the service rightly says of the faults themselves.
 EXPECTED_ERROR = re.compile(
     "Starting it again"  # a process was killed
     "|Cannot connect to redis|Couldn't ack .*ConnectionError"  # Redis was stopped
+    "|No space left on device"  # a disk was full
 )
+LOG_RECORD = re.compile(r"^(?=\d{4}-\d\d-\d\d |Traceback)", re.MULTILINE)
 
 
 def check_money(deployment, manager):
@@ -45,13 +47,12 @@ def check_books(manager):
 def check_jobs(deployment, manager):
     """They catch up by themselves, and the audit that ran all along raised no false alarm."""
     book = manager.book
-    reader = Caller(over_http(deployment.ports[0]), manager.id, manager.token)
     for shift in range(1, book.counts["shifts"] + 1):
-        _await(book, f"the reports of shift {shift}", _is_stored, manager, shift)
-        pdf = reader.send("GET", f"/reports/bank?shift={shift}&format=pdf").content
+        book.wait_for(f"the reports of shift {shift}", partial(_is_stored, manager, shift))
+        pdf = manager.download(f"/reports/bank?shift={shift}&format=pdf")
         book.expect(f"the bank report of shift {shift}", pdf[:5], b"%PDF-")
-    _await(book, "the running audit", lambda: not manager.get("/audit")["events_waiting"])
-    _await(book, "the last checkpoint", _is_sealed, deployment)
+    book.wait_for("the running audit", lambda: not manager.get("/audit")["events_waiting"])
+    book.wait_for("the last checkpoint", partial(_is_sealed, deployment))
     book.problems += [each["detail"] for each in manager.get("/findings")["results"]]
     book.problems += [f"{name} fails its health check" for name in deployment.unhealthy()]
 
@@ -62,9 +63,9 @@ def check_stop(deployment, book):
     deployment.home.stop()
     if left := family & living().keys():
         book.problems.append(f"a stop signal left processes behind: {left}")
-    for line in deployment.home.log.read_text().splitlines():
-        if re.search("ERROR|CRITICAL|Traceback", line) and not EXPECTED_ERROR.search(line):
-            book.problems.append(f"the log has: {line}")
+    for record in LOG_RECORD.split(deployment.home.log.read_text()):
+        if re.search("ERROR|CRITICAL|Traceback", record) and not EXPECTED_ERROR.search(record):
+            book.problems.append(f"the log has: {record.splitlines()[0]}")
 
 
 def check_ledger(deployment, book):
@@ -78,13 +79,6 @@ def check_ledger(deployment, book):
     for table, rows in _every_row(deployment).items():
         if changed := sorted(rows ^ before[table]):
             book.problems.append(f"a rebuild changed {table}: {' '.join(changed[:2])}")
-
-
-def _await(book, what, look, *arguments):
-    try:
-        eventually(lambda: look(*arguments))
-    except AssertionError:
-        book.problems.append(f"{what} never came")
 
 
 def _is_stored(manager, shift):

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 
 from games.bots import choose
+from tests.soak.book import TIME_OUTS
 from tests.soak.client import GaveUp
 from tests.soak.offices import mistyped, put_right
 from tests.support.services import PATIENCE
@@ -18,6 +19,9 @@ FAIR_REFUSALS = ("already_answered", "round_over", "illegal_action")
 
 
 class TableBot:
+    walks_away = WALKED_AWAY
+    time_outs = "time-outs waited for: at other tables"
+
     def __init__(self, office, rng, game, *, seats, live, timed):
         self.office, self.rng, self.timed = office, rng, timed
         self.manager = manager = office.manager
@@ -83,7 +87,7 @@ class TableBot:
         self.note("round.started", round=round["id"])
         path = f"/rounds/{round['id']}"
         void = self.rng.random() < VOIDED
-        walk_away = self.timed and self.rng.random() < WALKED_AWAY
+        walk_away = self.timed and self.rng.random() < self.walks_away
         deadline = time.monotonic() + PATIENCE
         while round["status"] == "playing":
             if time.monotonic() > deadline:
@@ -96,7 +100,7 @@ class TableBot:
                 time.sleep(0.2)
                 seen, round = round["seq"], self.dealer.get(path)
                 if not (walk_away := round["seq"] == seen):
-                    self.book.count("time-outs waited for")
+                    self.book.count(self.time_outs)
             else:
                 round = self._answer(path, round)
         ending = "round.voided" if round["status"] == "void" else "round.settled"
@@ -179,3 +183,13 @@ class TableBot:
         found = {str(seat["seat"]): seat["stack"] for seat in table["seats"]}
         found |= {"house": table["float"], "pot": table["pot"]}
         self.book.expect(f"the chips at {self.stream}", found, {k: self.chips[k] for k in found})
+
+
+class DesertedTable(TableBot):
+    """Every round waits for a time-out, so that one is under way whenever the clock is set."""
+
+    walks_away = 1
+    time_outs = TIME_OUTS
+
+    def __init__(self, office, rng):
+        super().__init__(office, rng, "quinze", seats=2, live=False, timed=True)
