@@ -58,7 +58,9 @@ def leapt_shifts(now: datetime) -> list[int]:
         return []
     first = ahead.earliest("id")
     before = Shift.objects.filter(id=first.id - 1).first()
-    return [first.id] if before and days[0] - before.day > A_DAY and len(days) <= 2 else []
+    sound = before.day if before else first.opened_at.date()
+    leapt = not is_ahead(sound, now) and days[0] - sound > A_DAY
+    return [first.id] if leapt and len(days) <= 2 else []
 
 
 def undo_leap(floor: Writer[FloorState], now: datetime) -> None:

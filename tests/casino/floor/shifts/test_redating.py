@@ -10,7 +10,7 @@ from casino.floor.staff.access import SYSTEM
 from ledger.commands import command
 from tests.casino.console.visiting import Visitor
 from tests.casino.floor.shifts.test_calendar import MACAU
-from tests.support.clocks import YEAR
+from tests.support.clocks import YEAR, clock_off_by
 
 DAY = timedelta(days=1)
 START = datetime(2040, 5, 1, 4, tzinfo=UTC)  # noon in Macau
@@ -57,6 +57,15 @@ def test_the_job_gives_the_open_shift_its_day_and_its_end(floor):
     shift = floor.manager.get("/shifts/3")
     assert (shift["name"], shift["day"]) == ("Day", "2040-05-01")
     assert shift["due_at"] == "2040-05-01T10:00:00Z"
+
+
+def test_a_first_shift_whose_schedule_was_set_in_next_year_comes_back(floor):
+    with clock_off_by(YEAR):
+        floor.manager.put("/schedule", **MACAU)
+    undo_any_leap()
+    assert (
+        date.fromisoformat(floor.manager.get("/shifts/1")["day"]) <= datetime.now(UTC).date() + DAY
+    )
 
 
 def test_shifts_that_an_earlier_release_kept_in_next_year_each_get_their_own_day(floor):
