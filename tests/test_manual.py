@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.api.test_access import WHO_MAY
 from tests.catalogue import PAGE, catalogue
 from tests.support.processes import MANAGE, answers, eventually
 from tests.support.services import free_port
@@ -58,3 +59,11 @@ def test_the_readme_leads_to_every_page():
 
 def test_the_catalogue_of_events_is_as_they_are_declared():
     assert PAGE.read_text() == catalogue(), "Run `python -m tests.catalogue`."
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_route_that_is_named_exists(page):
+    """A page may give only the end of a route, under a heading that has its start."""
+    for method, path in re.findall(r"\b(GET|POST|PUT|PATCH|DELETE) (/[\w/{}-]+)", page.read_text()):
+        end = re.sub(r"\{\w+\}|(?<=/)\d+", "{}", path.removeprefix("/api/v1"))
+        assert any(each.startswith(method) and each.endswith(end) for each in WHO_MAY), path
