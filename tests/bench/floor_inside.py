@@ -6,9 +6,12 @@ from collections import namedtuple
 from django.utils import timezone
 
 from casino.floor.cage.counter import deposit
-from casino.floor.cage.players import add_player
+from casino.floor.cage.events import PlayerAdded
+from casino.floor.cage.projections import CAGE
 from casino.floor.staff.access import DEALER, SYSTEM
-from casino.floor.staff.members import add_member
+from casino.floor.staff.members import Credential, add_member
+from casino.floor.staff.projections import STAFF
+from casino.floor.staff.tokens import issue_token
 from casino.floor.tables.dealing import Dealing
 from casino.floor.tables.lifecycle import create_table, open_table
 from casino.floor.tables.models import Table
@@ -26,6 +29,7 @@ from casino.oversight.audit.cursors import LEAST_REST, read_cursors
 from casino.oversight.checkpoints.logs import current_log, read_tip
 from casino.oversight.checkpoints.sealing import seal
 from casino.oversight.surveillance.continuous import has_new_play, score_new_play
+from ledger.commands import command
 from ledger.database import execute, fetch
 from ledger.streams import offices
 from tests.bench.floors import STACK
@@ -103,7 +107,12 @@ def _open_table(number, rounds):
     dealer = add_member(actor=SYSTEM, name="Dealer", role=DEALER)
     table = create_table(actor=SYSTEM, name=f"Table {number}", game="punto_banco").id
     open_table(actor=SYSTEM, table=table, float=1_000_000, dealer=dealer.id)
-    players = {seat: add_player(actor=SYSTEM, name=f"Guest {number} {seat}") for seat in BETS}
+    players = {}
+    with command(SYSTEM) as doing:  # they need no names, and so no search for look-alikes
+        cage, staff = doing.lock(CAGE), doing.lock(STAFF)
+        for seat in BETS:
+            id = cage.append(PlayerAdded(len(BETS) * number + seat)).data.player
+            players[seat] = Credential(id, issue_token(staff, player=id))
     for seat, player in players.items():
         deposit(actor=SYSTEM, player=player.id, amount=STACK)
         take_seat(actor=SYSTEM, table=table, seat=seat, player=player.id, buy_in=STACK)

@@ -25,6 +25,7 @@ COMMANDS_A_ROUND = 5
 ROUNDS_A_SHOE = 80
 HISTORY = 1_000  # rounds that a floor in play starts with
 ROUNDS = size(4_000, 1_000)  # that it then plays
+ROUNDS_ALONE = size(4_000, 600)  # and after those, with the machine to itself
 IDLE_SECONDS = size(4, 1) * OLD_SECONDS  # the longest period of a job that reads tables
 LOOK_SECONDS = 1  # between looks at how far the jobs have come
 
@@ -162,7 +163,7 @@ def keeping_up(floor):
     """A lag is the longest that any event waited, by looks at the floor while it plays alone."""
     looks = []
     with ThreadPoolExecutor(1) as pool:
-        playing = pool.submit(play, floor, ROUNDS)
+        playing = pool.submit(play, floor, ROUNDS_ALONE)
         while not (playing.done() and floor.inside(floor_inside.has_caught_up)):
             looks.append(floor.inside(floor_inside.progress))
             time.sleep(LOOK_SECONDS)
