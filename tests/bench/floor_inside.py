@@ -19,13 +19,9 @@ from casino.floor.tables.parts import at_table
 from casino.floor.tables.seats import take_seat
 from casino.floor.tables.shoe_changes import prepare_next_shoe
 from casino.floor.tables.state import TABLE
-from casino.oversight.audit.continuous import (
-    LOG,
-    WALLETS,
-    audit_again,
-    audit_status,
-)
+from casino.oversight.audit.continuous import audit_again, audit_status
 from casino.oversight.audit.cursors import LEAST_REST, read_cursors
+from casino.oversight.audit.due import LOG, WALLETS
 from casino.oversight.checkpoints.logs import current_log, read_tip
 from casino.oversight.checkpoints.sealing import seal
 from casino.oversight.surveillance.continuous import has_new_play, score_new_play

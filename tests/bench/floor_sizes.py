@@ -11,7 +11,7 @@ from itertools import count
 from statistics import quantiles
 
 from casino.floor.tables.state import TABLE
-from casino.oversight.audit.continuous import OLD_SECONDS
+from casino.oversight.audit.due import OLD_SECONDS
 from tests.bench import floor_inside, load
 from tests.bench.floors import new_floor
 from tests.bench.processor import family_time
@@ -73,7 +73,8 @@ def built(tables, rounds):
 
 def start_worker(floor):
     floor.inside(floor_inside.stagger_audits, floor.tables)
-    floor.the_rest = floor.inside(floor_inside.audit_the_rest)
+    for _ in range(2):  # the first has no audit before it, and so is not like the rest
+        floor.the_rest = floor.inside(floor_inside.audit_the_rest)
     floor.home.start("worker")
     eventually(lambda: b"casino_job_lag_seconds +Inf" not in metrics(floor))
 

@@ -2,13 +2,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from casino.oversight.audit.continuous import (
-    audit_again,
-    audit_new,
-    groups_of,
-    to_audit_again,
-    with_new_events,
-)
+from casino.oversight.audit.continuous import audit_again, audit_new
+from casino.oversight.audit.due import groups_of, to_audit_again, with_new_events
 
 
 def run_audit_jobs(**later):

@@ -5,16 +5,14 @@ of subjects, which share one reading of the log, of their heads and of their cur
 """
 
 import logging
-import math
 import time
-from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from casino.floor.staff.access import Actor, Right
-from casino.floor.tables.record import table_of_stream
-from casino.floor.tables.state import TABLE
 from casino.oversight.audit.cursors import (
     Reached,
     hash_of,
@@ -22,7 +20,9 @@ from casino.oversight.audit.cursors import (
     reckoned_heads,
     write_cursors,
 )
+from casino.oversight.audit.due import LOG, OLD_SECONDS, WALLETS, head_seqs
 from casino.oversight.audit.findings import MALFORMED, Findings, Verdict
+from casino.oversight.audit.fingerprints import fingerprints
 from casino.oversight.audit.full import known_streams
 from casino.oversight.audit.models import RecordedFinding
 from casino.oversight.audit.read_ahead import read_ahead
@@ -33,19 +33,11 @@ from casino.oversight.audit.stream_check import Extent, StoredHead, StreamAudit,
 from casino.oversight.audit.wallets import check_wallets
 from casino.oversight.checkpoints.inspection import Inspection
 from casino.runtime.connections import AWAY, warn_away
-from ledger.bulk import fetch_among
-from ledger.commands import HEAD
 from ledger.database import snapshot
 from ledger.locks import Held
 from ledger.reading import BATCH
-from ledger.streams import offices
 
-# Subjects that are no stream.
-WALLETS, LOG = "(wallets)", "(log)"
-
-NEW_SECONDS, OLD_SECONDS = 10, 30  # between the ticks of each job
-TABLES_A_GROUP = 250  # group 0 has all that is no table
-READ_TOGETHER = 50  # subjects
+READ_TOGETHER = 50  # streams, unless they have more than a batch of events
 
 Audited = tuple[Reached, StoredHead | None]
 
@@ -62,57 +54,37 @@ class AuditStatus(Struct):
     findings: int
 
 
-def with_new_events(group: int | None = None) -> list[str]:
-    """The streams that have moved, or whose head has changed, in one group or in all."""
-    among = _members(group)
-    cursors = read_cursors(among)
-    rows = fetch_among(f"SELECT stream, {HEAD} FROM ledger_head", "stream", among)
-    heads = {row[0]: row[1:] for row in rows}
-    return _in_order(
-        stream
-        for stream in heads.keys() | cursors.keys()
-        if (
-            cursors[stream].seen != hash_of(heads.get(stream))
-            if stream in cursors
-            else _is_short(heads[stream][0])
-        )
-    )
-
-
-def to_audit_again(now: datetime, group: int | None = None) -> list[str]:
-    """The subjects that cannot wait for the next tick, the most overdue first."""
-    among, tick = _members(group), timedelta(seconds=OLD_SECONDS)
-    left = {subject: each.rest_left(now) for subject, each in read_cursors(among).items()}
-    due = [subject for subject, rest in left.items() if rest < tick]
-    seqs = _last_seqs(among)
-    unseen = {*seqs, *([] if group else _not_tables())}.difference(left)
-    return [
-        *_in_order(each for each in unseen if not _is_short(seqs.get(each))),
-        *sorted(due, key=left.__getitem__),
-    ]
-
-
-def groups_of(subjects: Iterable[str]) -> list[int]:
-    return sorted({math.ceil((table_of_stream(each) or 0) / TABLES_A_GROUP) for each in subjects})
-
-
 def audit_new(streams: Sequence[str], now: datetime) -> None:
     """Each from where its last audit stopped. Safe to run twice, or twice at once."""
     before = read_cursors(streams)  # first, so that no stream is behind its cursor
-    audited = _audit(streams, now, before)
+    heads, log = reckoned_heads(before.values()), Inspection()
+    audited = {}
+    for some in _in_batches(streams, heads):
+        with read_ahead(some, heads, log):
+            for extent in some:
+                id = extent.stream
+                resume = (before[id], heads[id]) if id in heads else None
+                audited[id] = _attempt(extent, resume, now, log)
     # One that was audited from its start meanwhile keeps that audit's cursor.
     after = read_cursors(streams)
-    write_cursors(each for id, each in audited.items() if after.get(id) == before.get(id))
+    write_cursors(each for id, each in audited.items() if each and after.get(id) == before.get(id))
 
 
 def audit_again(subjects: Sequence[str], now: datetime) -> None:
     """Each from its start. It begins none after a tick's time, so that other groups have a turn."""
-    write_cursors(_audit(subjects, now, {}, until=time.monotonic() + OLD_SECONDS).values())
+    until = time.monotonic() + OLD_SECONDS
+    audited: list[Audited] = []
+    before, log = read_cursors(subjects), Inspection()
+    for some in _in_batches(subjects, {}):
+        audited += _from_start(some, before, now, log)
+        if time.monotonic() > until:
+            break
+    write_cursors(audited)
 
 
 def audit_status(*, actor: Actor) -> AuditStatus:
     actor.require(Right.SEE_FINDINGS)
-    cursors, heads = read_cursors(), _last_seqs(None)
+    cursors, heads = read_cursors(), head_seqs(None)
     audited = {id: each.size for id, each in cursors.items() if each.reckoned}
     clean = all(each.clean for each in cursors.values())
     whole = cursors.keys() >= {*heads, WALLETS, LOG}
@@ -125,25 +97,39 @@ def audit_status(*, actor: Actor) -> AuditStatus:
     )
 
 
-def _audit(
-    subjects: Sequence[str], now: datetime, cursors: dict[str, Reached], until: float = math.inf
-) -> dict[str, Audited]:
-    if not subjects:
-        return {}
-    heads, log = reckoned_heads(cursors.values()), Inspection()
+def _in_batches(subjects: Sequence[str], heads: dict[str, StoredHead]) -> Iterator[list[Extent]]:
+    """So few that all their events after these heads may be read together, or else one alone."""
     with snapshot():
-        extents = {each.stream: each for each in extents_of(subjects)}
-    audited: dict[str, Audited] = {}
-    for first in range(0, len(subjects), READ_TOGETHER):
-        some = subjects[first : first + READ_TOGETHER]
-        with read_ahead([extents[each] for each in some], heads, log):
-            for subject in some:
-                resume = (cursors[subject], heads[subject]) if subject in heads else None
-                if reached := _attempt(extents[subject], resume, now, log):
-                    audited[subject] = reached
-                if time.monotonic() > until:
-                    return audited
-    return audited
+        extents = extents_of(subjects)
+    batch: list[Extent] = []
+    events = 0
+    for extent in extents:
+        unread = max(extent.last - heads.get(extent.stream, [0])[0], 0)
+        if batch and (len(batch) == READ_TOGETHER or events + unread > BATCH):
+            yield batch
+            batch, events = [], 0
+        batch.append(extent)
+        events += unread
+    yield batch
+
+
+def _from_start(
+    extents: list[Extent], before: dict[str, Reached], now: datetime, log: Inspection
+) -> Iterator[Audited]:
+    """A stream that is stored just as when it was last found clean is replayed only once a day."""
+    in_play = {id for id, reached in before.items() if not reached.at_rest}
+    found = fingerprints([e for e in extents if e.last and e.stream not in in_play], log)
+    same = [before[id] for id in found if id in before and before[id].stands_for(found[id], now)]
+    heads = reckoned_heads(same)
+    for id, head in heads.items():
+        yield replace(before[id], began_at=now, at=now), head
+    others = [each for each in extents if each.stream not in heads]
+    with read_ahead(others, {}, log):
+        audited = [_attempt(extent, None, now, log) for extent in others]
+    for reached, head_reached in filter(None, audited):
+        if reached.clean and reached.subject in found:
+            reached = replace(reached, replayed=(found[reached.subject], now))
+        yield reached, head_reached
 
 
 def _attempt(
@@ -179,7 +165,8 @@ def _audit_across_streams(
     streams = set(known_streams(log, findings))
     check_for_strays(streams, findings)
     # A table that has lost its head, and was never audited, would never be due.
-    audit_again(sorted(streams.difference(_last_seqs(None))), now)
+    if lost := streams.difference(head_seqs(None)):
+        audit_again(sorted(lost), now)
     return Reached(subject, now, now, findings.verdict == "clean")
 
 
@@ -209,30 +196,3 @@ def _record(findings: Findings) -> None:
         for each in findings:
             logger.error("The audit found: %s", each.detail)
         record_findings(findings)
-
-
-def _members(group: int | None) -> list[str] | None:
-    if not group:
-        return None if group is None else _not_tables()
-    last = group * TABLES_A_GROUP
-    return [TABLE.id(number) for number in range(last - TABLES_A_GROUP + 1, last + 1)]
-
-
-def _not_tables() -> list[str]:
-    return [WALLETS, LOG, *offices()]
-
-
-def _in_order(subjects: Iterable[str]) -> list[str]:
-    """It leaves out a stream that the floor does not have, which `known_streams` reports."""
-    found = set(subjects)
-    tables = sorted(filter(None, map(table_of_stream, found)))
-    return [*(each for each in _not_tables() if each in found), *map(TABLE.id, tables)]
-
-
-def _last_seqs(streams: Collection[str] | None) -> dict[str, int]:
-    return dict(fetch_among("SELECT stream, seq FROM ledger_head", "stream", streams))
-
-
-def _is_short(seq: object) -> bool:
-    """A stream that was never audited is all new, unless it would keep the others waiting."""
-    return isinstance(seq, int) and seq <= BATCH

@@ -32,11 +32,26 @@ class Reached(SignedRecord, frozen=True):
     size: int = 0  # in events
     seen: str = ""  # a hash of the stored head
     reckoned: str = ""  # a hash of the head as the audit reckoned it, if it could
+    replayed: tuple[str, datetime] | None = None  # its fingerprint when last found clean, and when
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether it has had no new events since it was last audited from the start."""
+        return self.at == self.began_at
+
+    def stands_for(self, fingerprint: str, now: datetime) -> bool:
+        """Whether that replay will do for a stream with this fingerprint, until the next audit."""
+        if self.replayed is None or self.replayed[0] != fingerprint:
+            return False
+        return abs(now - self.replayed[1]) + self._rest < MOST_REST
 
     def rest_left(self, now: datetime) -> timedelta:
         """A clock that was far ahead when it began must not put off the next audit."""
-        rest = min(max(LEAST_REST, REST_AN_EVENT * self.size), MOST_REST)
-        return rest - abs(now - self.began_at)
+        return self._rest - abs(now - self.began_at)
+
+    @property
+    def _rest(self) -> timedelta:
+        return min(max(LEAST_REST, REST_AN_EVENT * self.size), MOST_REST)
 
 
 def read_cursors(subjects: Collection[str] | None = None) -> dict[str, Reached]:

@@ -15,7 +15,7 @@ from casino.oversight.audit.row_check import last_rows, row_reads
 from casino.oversight.audit.stream_check import Extent, StoredHead
 from casino.oversight.checkpoints.inspection import Inspection
 from ledger.bulk import prefetching
-from ledger.reading import STRIDE, read_event, read_stored
+from ledger.reading import BATCH, read_event, read_stored
 from ledger.streams import kind_of
 
 
@@ -39,7 +39,7 @@ def read_ahead(
                 if state.virtual and state.shoe:
                     yield partial(read_event, stream, state.shoe.first_seq)
 
-    short = [each for each in extents if 0 < each.last - heads.get(each.stream, [0])[0] <= STRIDE]
+    short = [each for each in extents if 0 < each.last - heads.get(each.stream, [0])[0] <= BATCH]
     with prefetching() as prefetch:
         prefetch(partial(last_rows, each.stream) for each in short)
         prefetch(read for each in short for read in reads(each))

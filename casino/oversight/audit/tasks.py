@@ -1,10 +1,9 @@
 from django.utils import timezone
 
-from casino.oversight.audit.continuous import (
+from casino.oversight.audit.continuous import audit_again, audit_new
+from casino.oversight.audit.due import (
     NEW_SECONDS,
     OLD_SECONDS,
-    audit_again,
-    audit_new,
     groups_of,
     to_audit_again,
     with_new_events,

@@ -81,6 +81,10 @@ class Inspection:
         """Each stream that was ever sealed, with the last seq sealed in it."""
         return self._furthest
 
+    def signed_heads(self, stream: str) -> list[tuple[int, str]]:
+        """The last event of a stream that each tip has, in the database and on disk."""
+        return [each[stream] for each in self._heads if stream in each]
+
     def sealed(
         self, stream: str, after: int = 0, through: int = MAX_INTEGER
     ) -> Iterator[tuple[int, str]]:
@@ -89,7 +93,7 @@ class Inspection:
         A seq comes twice only if two records of it differ. The last is known even if the
         database's log is gone.
         """
-        heads = {each[stream] for each in self._heads if stream in each}
+        heads = self.signed_heads(stream)
         while after < through:
             rows = fetch(
                 'SELECT seq, hash, log, "index" FROM checkpoints_entry '

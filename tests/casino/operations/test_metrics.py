@@ -4,7 +4,8 @@ import shutil
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from casino.oversight.audit.continuous import WALLETS, audit_again
+from casino.oversight.audit.continuous import audit_again
+from casino.oversight.audit.due import WALLETS
 from casino.oversight.checkpoints.sealing import seal
 from casino.runtime.jobs.tasks import note_heartbeat
 from ledger.models import Wallet

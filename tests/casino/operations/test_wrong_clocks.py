@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from casino.floor.tables.retiming import retime, tables_to_retime
 from casino.operations.health import jobs_run
-from casino.oversight.audit.continuous import WALLETS, audit_again, to_audit_again
+from casino.oversight.audit.continuous import audit_again
+from casino.oversight.audit.due import WALLETS, to_audit_again
 from casino.runtime.clock import ClockWatch
 from casino.runtime.idempotency.models import Claim
 from casino.runtime.jobs.schedule import load_jobs

@@ -9,22 +9,22 @@ from django.utils import timezone
 
 from casino.floor.tables.models import Round
 from casino.floor.tables.state import TABLE
-from casino.oversight.audit import continuous
-from casino.oversight.audit.continuous import (
-    audit_again,
-    audit_new,
-    groups_of,
-    to_audit_again,
-    with_new_events,
-)
+from casino.oversight.audit import due, fingerprints
+from casino.oversight.audit.continuous import audit_again, audit_new
+from casino.oversight.audit.cursors import read_cursors
+from casino.oversight.audit.due import groups_of, to_audit_again, with_new_events
 from casino.oversight.audit.models import Cursor
+from casino.oversight.checkpoints.models import Entry
+from casino.oversight.checkpoints.sealing import seal
 from games.registry import GAMES
+from ledger.database import is_postgresql
 from ledger.events import canonical
 from ledger.models import Head
 from ledger.reading import read_stream
 from tests.support.auditing import run_audit_jobs
 from tests.support.floor import DEAL, bet
 from tests.support.processes import eventually
+from tests.support.tampering import overwrite, remove
 
 
 def on_record(floor):
@@ -98,7 +98,7 @@ def test_a_head_that_is_edited_at_an_idle_table_is_found_at_the_next_tick(live):
 
 
 def test_each_table_of_each_group_is_held_to_its_own_rows(floor, monkeypatch):
-    monkeypatch.setattr(continuous, "TABLES_A_GROUP", 2)
+    monkeypatch.setattr(due, "TABLES_A_GROUP", 2)
     floor.tampered, tables = True, [floor.table() for _ in range(5)]
     rounds = [table.start() for table in tables]
     assert groups_of(run_audit_jobs()) == [0, 1, 2, 3]
@@ -111,7 +111,7 @@ def test_each_table_of_each_group_is_held_to_its_own_rows(floor, monkeypatch):
 
 
 def test_history_is_left_to_its_own_job_which_takes_the_most_overdue_first(live, monkeypatch):
-    monkeypatch.setattr(continuous, "BATCH", 10)
+    monkeypatch.setattr(due, "BATCH", 10)
     now = timezone.now()
     assert "table-1" not in with_new_events()
     assert "table-1" in to_audit_again(now)
@@ -123,6 +123,46 @@ def test_history_is_left_to_its_own_job_which_takes_the_most_overdue_first(live,
     audit_new(with_new_events(), now)
     assert live.floor.manager.get("/audit")["events_waiting"] == 0
     assert to_audit_again(now) == ["table-1", "cage"]
+
+
+@pytest.mark.skipif(not is_postgresql(), reason="SQLite replays every time")
+def test_a_table_at_rest_is_read_every_time_and_replayed_once_a_day(live):
+    def replayed_after(**later):
+        assert "table-1" in run_audit_jobs(**later)
+        return read_cursors(["table-1"])["table-1"].replayed[1]
+
+    run_audit_jobs()
+    first = replayed_after(minutes=6)
+    assert replayed_after(minutes=12) == replayed_after(hours=23) == first
+    assert replayed_after(hours=24, minutes=2) > first
+
+
+def stray_round(seq):
+    row = Round.objects.earliest("id")
+    row.id, row.seq = 7, seq
+    row.save()
+
+
+@pytest.mark.parametrize(
+    ("kind", "tamper"),
+    [
+        ("wrong_projection", lambda: Round.objects.filter(id=1_000_000_003).update(house_win=0)),
+        ("wrong_projection", lambda: Round.objects.filter(id=1_000_000_001).delete()),
+        ("wrong_projection", lambda: stray_round(-1)),
+        ("wrong_projection", lambda: stray_round(10**12)),
+        ("wrong_secret", lambda: overwrite("table-1", 10, encrypted="x")),
+        ("missing_events", lambda: remove("table-1", 11)),
+        ("rewritten", lambda: Entry.objects.filter(stream="table-1", seq__lt=20).update(hash="0")),
+    ],
+)
+def test_any_change_to_a_table_at_rest_is_found_as_soon(live, monkeypatch, kind, tamper):
+    monkeypatch.setattr(fingerprints, "BATCH", 10)
+    seal()
+    now = timezone.now()
+    audit_again(["table-1"], now)
+    tamper()
+    audit_again(["table-1"], now + timedelta(minutes=5))
+    assert kind in dict(on_record(live.floor))
 
 
 def test_the_command_and_a_real_worker_find_nothing_while_tables_are_in_play(served):
