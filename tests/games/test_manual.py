@@ -48,6 +48,12 @@ def test_the_hand_that_the_manual_tells_is_told_so():
     assert indent("\n".join(narrate(play)), "  ") in MANUAL
 
 
+def test_the_shuffle_names_each_game_that_has_several_packs():
+    [row] = re.findall(r"(.*)\| `decks` standard packs", (DOCS / "shuffle.md").read_text())
+    with_decks = {id for id, game in GAMES.items() if "decks" in game.options()}
+    assert set(re.findall(r"`(\w+)`", row)) == with_decks
+
+
 @pytest.mark.parametrize("vector", examples((DOCS / "shuffle.md").read_text()))
 def test_the_shuffle_gives_its_test_vectors(vector):
     game = GAMES[vector["game"]]
