@@ -23,7 +23,7 @@ reports_provisional round_in_progress round_moved_on round_over round_too_long r
 same_signer seat_leaving seat_taken self_excluded shift_ended slip_issued slip_received
 slip_requested slip_void table_closed table_open table_retired too_few_seats too_large too_late
 too_many_disputes too_many_keys too_many_notes too_many_requests too_many_rows too_many_streams
-too_much_work unauthenticated unknown_checkpoint unknown_currency unknown_format unknown_host
-unknown_notation unknown_time_zone unrecorded_table usage username_taken virtual_table weak_password
-wrong_position
+too_much_work unauthenticated unfinished unknown_checkpoint unknown_currency unknown_format
+unknown_host unknown_notation unknown_time_zone unrecorded_table usage username_taken virtual_table
+weak_password wrong_position
 """.split()  # noqa: SIM905 (a list would take a line for each)
