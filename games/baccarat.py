@@ -1,6 +1,7 @@
 """What the baccarat family has in common: points, naturals and the banker's table."""
 
 from collections.abc import Iterable, Sequence
+from typing import Self
 
 from msgspec import Struct
 
@@ -54,7 +55,8 @@ def player_draws(has: int) -> bool:
 class Coup(Struct, frozen=True):
     player: Sequence[Card]
     banker: Sequence[Card]
+    winner: str
 
-    @property
-    def winner(self) -> str:
-        return winner(total(self.player), total(self.banker))
+    @classmethod
+    def of(cls, player: Sequence[Card], banker: Sequence[Card]) -> Self:
+        return cls(player, banker, winner(total(player), total(banker)))

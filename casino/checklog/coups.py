@@ -60,7 +60,8 @@ def _replay(player: int, banker: int, third: int | None, banker_drew: bool) -> s
 
 
 def odds_on(rules: Rules, spot: str, player: Hand, banker: Hand) -> Odds:
-    return pays(rules, spot, Coup([each.card for each in player], [each.card for each in banker]))
+    coup = Coup.of([each.card for each in player], [each.card for each in banker])
+    return pays(rules, spot, coup)
 
 
 @lru_cache(maxsize=4096)

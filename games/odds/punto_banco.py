@@ -40,7 +40,7 @@ def every_coup(decks: int) -> list[tuple[Coup, int]]:
     for ending, ways in _deals(decks):
         endings[ending] += ways
     return [
-        (Coup(_hand(*ending[:2]), _hand(*ending[2:])), ways) for ending, ways in endings.items()
+        (Coup.of(_hand(*ending[:2]), _hand(*ending[2:])), ways) for ending, ways in endings.items()
     ]
 
 
@@ -84,5 +84,5 @@ def first_two_cards(decks: int) -> list[tuple[Coup, int]]:
     ranks = {card.rank: card for card in STANDARD_PACK}.values()
     each = 4 * decks
     return [
-        (Coup(two, two), each * (each - (two[0] == two[1]))) for two in product(ranks, repeat=2)
+        (Coup.of(two, two), each * (each - (two[0] == two[1]))) for two in product(ranks, repeat=2)
     ]

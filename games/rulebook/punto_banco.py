@@ -106,7 +106,7 @@ def deal_coup() -> Procedure[Coup]:
 
     if max(player_has, banker_has) >= NATURAL:
         yield Tell(f"Player has {player_has} and Banker {banker_has}: a natural, so nobody draws.")
-        return Coup(player, banker)
+        return Coup.of(player, banker)
 
     third = None
     if player_draws(player_has):
@@ -124,7 +124,7 @@ def deal_coup() -> Procedure[Coup]:
     if draws:
         banker.append((yield Deal(BANKER)))
         yield Total(BANKER, total(banker))
-    return Coup(player, banker)
+    return Coup.of(player, banker)
 
 
 def pays(rules: Rules, spot: str, coup: Coup) -> Odds:

@@ -68,7 +68,7 @@ def audit(floor):
     figures = in_turn(
         lambda: floor.inside(peer.audit_ours),
         lambda: floor.inside(peer.load_theirs, aggregate),
-        size(9, 3),
+        size(15, 11),
     )
     names = ("audit_vs_eventsourcing", "audited_a_second", "library_loaded_a_second")
     return zip(names, figures, strict=True)

@@ -5,6 +5,7 @@ import pytest
 import rfc8785
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from casino.floor.cage.events import PlayerAdded
 from casino.floor.cage.projections import CAGE
@@ -79,6 +80,13 @@ def test_data_that_is_not_of_its_declared_type_is_damage(floor, old, new):
     assert parse_event(text).data == PlayerAdded(1)
     with pytest.raises(Damaged):
         parse_event(text.replace(old, new))
+
+
+def test_a_text_is_read_the_same_with_its_keys_in_another_order(floor):
+    floor.player(0)
+    text = StoredEvent.objects.filter(stream="cage").latest("seq").text
+    backwards = json.dumps(dict(reversed(json.loads(text).items())))
+    assert replace(parse_event(backwards), text=text) == parse_event(text)
 
 
 def test_what_could_not_be_read_back_is_never_stored(floor):

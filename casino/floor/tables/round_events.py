@@ -131,8 +131,12 @@ class Ending(Outcome, kw_only=True):
     round: int
     digest: str  # over the making of its shoe, and its own events before this one
 
+    def has(self, outcome: Outcome) -> bool:
+        due = astuple(outcome)
+        return astuple(self)[: len(due)] == due
+
     def outcome(self) -> Outcome:
-        return Outcome(**dict(zip(Outcome.__struct_fields__, astuple(self), strict=False)))
+        return Outcome(**{key: getattr(self, key) for key in Outcome.__struct_fields__})
 
 
 @recorded_in("table")

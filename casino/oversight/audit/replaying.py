@@ -54,6 +54,7 @@ from ledger.errors import Damaged
 from ledger.events import Event, Posting, holds, link
 
 WITHHELD = "something that depends on a hidden card"
+OF_UNSEEN_CARDS: frozenset[type] = frozenset([CardNamed, CardPeeked])
 
 Seen = dict[str, int] | None
 
@@ -139,10 +140,10 @@ class RoundCheck:
             what = "the round was settled too soon"
             self._find(event, FindingKind.WRONG_PLAY, what, "more play", event.type)
         elif self._check_openings(event, play.secrets_relied_on()):
-            expected, found = outcome(play, void=void, version=data.version), data.outcome()
-            if expected != found:
-                what = "its outcome is not that of the hand"
-                self._find(event, FindingKind.WRONG_OUTCOME, what, *differences(expected, found))
+            due = outcome(play, void=void, version=data.version)
+            if not data.has(due):
+                what, sides = "its outcome is not that of the hand", (due, data.outcome())
+                self._find(event, FindingKind.WRONG_OUTCOME, what, *differences(*sides))
 
     def _rewind(self, event: Event[AnyRewind], seen: Seen) -> None:
         record = self.record
@@ -192,7 +193,7 @@ class RoundCheck:
         self.play = play
         if self._place:
             self._check_cards(play, self._place)
-            for event in filter(needs_a_live_dealer, record.standing):
+            for event in needing_a_live_dealer(record.standing):
                 what = "only at a live table is a card entered unseen"
                 self._find(event, FindingKind.WRONG_CARD, what, "the shoe's card", event.type)
         return play if self._check_facts(play) else None
@@ -325,8 +326,8 @@ def check_round(
     return CheckedRound(check.record, check.play, earlier, list(dict.fromkeys(check.findings)))
 
 
-def needs_a_live_dealer(event: Event) -> bool:
-    return type(event.data) is CardNamed or type(event.data) is CardPeeked
+def needing_a_live_dealer(events: Iterable[Event]) -> list[Event]:
+    return [event for event in events if type(event.data) in OF_UNSEEN_CARDS]
 
 
 def _cut_short(play: Play, facts: int) -> Play:

@@ -7,7 +7,7 @@ from casino.floor.shoes.events import CardsBurnt, ShoeCut, ShoeShuffled
 from casino.floor.shoes.order import shoe_order
 from casino.floor.tables.record import table_and_number
 from casino.floor.tables.round_events import RoundStarted, rewinds
-from casino.oversight.audit.replaying import CheckedRound, Place, check_round, needs_a_live_dealer
+from casino.oversight.audit.replaying import CheckedRound, Place, check_round, needing_a_live_dealer
 from casino.oversight.evidence.file import Unproved
 from games.cards import Card
 from games.shoe import Reshuffle, cards_burnt
@@ -69,7 +69,7 @@ def _shoe_faults(
     if virtual and start.is_past_cut_card():
         return ["The round starts behind the cut card."]
     if place is None:
-        if virtual and any(map(needs_a_live_dealer, events)):
+        if virtual and needing_a_live_dealer(events):
             return ["A card was entered unseen, as only a live one may be."]
         mended = any(map(rewinds, events))
         return ["The round was mended, as only a live one may be."] if mended and virtual else []
