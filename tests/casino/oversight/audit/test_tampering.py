@@ -387,7 +387,8 @@ def test_one_fault_does_not_drown_the_report(live):
 
 def test_the_manual_explains_every_kind_of_finding():
     manual = (Path(__file__).parents[4] / "docs" / "audit.md").read_text()
-    assert set(re.findall(r"^\| `(\w+)` \|", manual, re.MULTILINE)) == {"kind", *FindingKind}
+    listed = manual.partition("\n## Findings\n")[2]
+    assert set(re.findall(r"^\| `(\w+)` \|", listed, re.MULTILINE)) == {"kind", *FindingKind}
 
 
 def test_the_command_says_so_by_its_status_and_its_json(live, tmp_path):
