@@ -194,7 +194,9 @@ def journal_figure(kind: str) -> Figure:
 
 
 def total(sums: Sums, figure: Figure) -> int:
-    return sum([sign * sums.get(part, 0) for part, sign in parts_of(figure).items()])
+    if figure not in _COMPOUNDS:
+        return sums.get(figure, 0)
+    return sum([sign * sums.get(part, 0) for part, sign in _COMPOUNDS[figure].items()])
 
 
 def total_if_known(sums: Sums, figure: Figure) -> int | None:

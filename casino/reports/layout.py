@@ -222,7 +222,7 @@ def players_sections(report: PlayersReport) -> list[Section]:
     rows = _rows(report.rows, player=player_names)  # their numbers have a column
     totals = _cells(report.totals, report.links)
     who, play = _text("player player_id"), _PLAY + _money("theoretical_win")
-    walk_ups = Player.objects.filter(walk_up=True).in_bulk([row.player for row in report.rows])
+    walk_ups = set(Player.objects.filter(walk_up=True).values_list("id", flat=True))
     patrons = [row for row in rows if row["player_id"] not in walk_ups]
     played = [row for row in rows if any(row.get(column.key) for column in play)]
     return [

@@ -41,7 +41,7 @@ def wait_for(held: Held) -> None:
     """
     if turn.get() is Turn.ORDINARY:
         raise ForLock(held.name)
-    warn_away(held.name, held)
+    warn_away("A request", held, "gave up waiting")
 
 
 def begin_heavy_work(caller: str, *, player: bool) -> None:

@@ -19,6 +19,7 @@ from casino.floor.staff.members import Credential
 from casino.floor.staff.projections import STAFF
 from casino.floor.staff.tokens import issue_token
 from ledger.commands import Writer, command
+from ledger.database import MAX_PARAMETERS
 from ledger.event_types import EventData
 from ledger.models import Wallet
 from ledger.rows import next_id
@@ -188,13 +189,16 @@ def descriptions(ids: Iterable[int]) -> dict[int, str | None]:
 
 
 def player_names(ids: Iterable[int]) -> dict[int, str]:
-    wanted = set(ids)
-    names = {id: f"Player {id}" for id in wanted}
-    named = {
-        id: each.name for id, each in PlayerDetails.objects.in_bulk(wanted).items() if each.name
-    }
-    walk_ups = Player.objects.filter(walk_up=True).in_bulk(wanted - named.keys())
-    return names | {id: f"Walk-up {id}" for id in walk_ups} | named
+    wanted = sorted(set(ids))
+    names: dict[int, str] = {}
+    for first in range(0, len(wanted), MAX_PARAMETERS):
+        some = wanted[first : first + MAX_PARAMETERS]
+        details = PlayerDetails.objects.filter(id__in=some).values_list("id", "name")
+        named = {id: name for id, name in details if name}
+        unnamed = {id: f"Player {id}" for id in some if id not in named}
+        walk_ups = Player.objects.filter(walk_up=True, id__in=unnamed).values_list("id", flat=True)
+        names |= unnamed | {id: f"Walk-up {id}" for id in walk_ups} | named
+    return names
 
 
 def player_labels(ids: Iterable[int]) -> dict[int, str]:

@@ -67,7 +67,7 @@ class Job:
             with waiting_briefly():
                 self._send_due() if id is None else self.work(id)
         except Held as error:  # the job's other ids must not wait, and a later tick finds this one
-            warn_away(error.name, error)
+            warn_away("A job", error, "is put off")
         except AWAY as error:
             give_up(error)
             return error
