@@ -186,7 +186,8 @@ class Player(Line):
         if holder := PlayerDetails.objects.filter(card_key=card_key(text)).first():
             if number != holder.id and models.Player.objects.filter(id=number or 0).exists():
                 raise ValidationError(
-                    f"That is a number and a card: say #{number} or #{holder.id}."
+                    f"That is one player's number and another's card. "
+                    f"Type #{number} or #{holder.id}."
                 )
             return int(holder.id)
         if number is not None:

@@ -32,7 +32,7 @@ PAYS: dict[int, int] = {
 class Rules(BettingRules, frozen=True):
     max_payout: Annotated[
         Limit | None,
-        Meta(description="The most that one seat wins in a round, if there is a most."),
+        Meta(description="The most that one seat can win in a round. Unset, there is no limit."),
     ] = None
 
 

@@ -47,7 +47,7 @@ class VoidRound(Action):
 
 @action("rounds/<id:round>/correct", Right.MEND_ROUNDS, corrections.correct_round)
 class CorrectRound(Edit):
-    """Settle it again by its right cards and answers. The first telling stays on record."""
+    """Settle it again by its right cards and answers. The original stays on record."""
 
     kept_in = TABLE
     cards = Cards()

@@ -30,7 +30,9 @@ def undone(stream: Stream[Any], seq: int, last_seq: int) -> Undone:
 
 def require_a_change(before: Figures, after: Figures) -> None:
     if before == after:
-        raise Conflict("nothing_to_reverse", "That is how it stands already.")
+        raise Conflict(
+            "nothing_to_reverse", "Those are its figures already, so nothing would change."
+        )
 
 
 def mirrored(postings: Iterable[Posting], amount: int) -> list[Posting]:

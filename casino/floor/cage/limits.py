@@ -47,7 +47,9 @@ def hold_count_to_limit(actor: Actor, count: Event) -> None:
     What an unrecorded table's count calls its win or loss rests on the counter's word as much.
     """
     off = sum(each.amount for each in count.postings if each.to not in (VAULT, BOXES))
-    require_second_by_policy(actor, "post a count that is so far from the ledger", amount=off)
+    require_second_by_policy(
+        actor, "post a count that differs this much from the ledger", amount=off
+    )
 
 
 def tally(stream: Stream[Any], event: Event, amounts: Amounts, kind: MoveKind = "other") -> None:

@@ -119,7 +119,7 @@ class _Table:
         if isinstance(cells, Broken):
             raise _wrong(cells.why)
         if len(cells) > self.width and reach(cells) > self.width:
-            raise _wrong("It has more cells than the header, so its columns cannot be told.")
+            raise _wrong("It has more cells than the header, so its columns are unclear.")
         name, card = self.cell(cells, "name"), _card_number(self.cell(cells, "card_number"))
         if not any(map(str.isalnum, name)):
             raise _wrong("It has no name.")

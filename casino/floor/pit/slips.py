@@ -162,7 +162,7 @@ def _find(slip: int, *statuses: SlipStatus) -> Slip:
 
 def _require_fresh_hands(actor: Actor, slip: Slip) -> None:
     if actor.id in (slip.requested_by, slip.issued_by):
-        raise Forbidden(f"You have signed slip {slip.id} already. Someone else must countersign.")
+        raise Forbidden(f"You have signed slip {slip.id} already. Someone else must do this.")
 
 
 def _require_at_table(actor: Actor, table: TableState) -> None:

@@ -53,7 +53,7 @@ def issue_token(
     expires_at: datetime | None = None,
 ) -> str:
     if expires_at and not timedelta() < expires_at - staff.command.at <= timedelta(days=MOST_DAYS):
-        detail = f"A token expires in the future, and within {MOST_DAYS} days if at all."
+        detail = f"An expiry must be in the future, and within {MOST_DAYS} days."
         raise Invalid("invalid_field", detail, field="expires_at")
     token = f"cas_{secrets.token_urlsafe(32)}"
     stored = Token.objects.create(

@@ -34,14 +34,18 @@ def correct_round(
     with command(actor) as doing:
         locked = doing.lock(TABLE, table_of(round))
         if locked.state.playing and locked.state.playing.id == round:
-            raise Conflict("round_in_progress", "The round has not settled. Take the entry back.")
+            raise Conflict(
+                "round_in_progress",
+                "The round has not settled. Take back the wrong card or answer.",
+            )
         dealing = _reopen(locked, round)
         old = dealing.play
         new = Play(old.start, seen=locked.state.seen_before(dealing.round))
         play_out(new, parse_cards(cards), old.answers if actions is None else actions)
         # Cards that stay hidden are not compared, or this would confirm a guess at them.
         if (new.public_cards(), new.answers) == (old.public_cards(), old.answers):
-            raise Invalid("no_change", "The round was entered just so.", field="cards")
+            detail = "The public cards and the answers are as on record, so nothing would change."
+            raise Invalid("no_change", detail, field="cards")
         before, after = (Result(each.public_cards(), each.net()) for each in (old, new))
         hold_swings_to_limit(actor, dealing, correction_gains(before.net, after.net))
         with _while_the_chips_are_there(dealing, after.net, new.carried(), new.table.pot):
@@ -101,7 +105,7 @@ def _while_the_chips_are_there(
     moved = any(net.get(str(seat)) != was.get(str(seat)) for seat in dealing.round.left)
     gone = Conflict(
         "too_late",
-        "Chips that {:round} would move have left the table, or the player whose they are. "
+        "Changing {:round} would move chips that have left the table, or whose player has left. "
         "Raise a dispute.",
         dealing.round.id,
     )

@@ -308,6 +308,8 @@ def _may_share(game: Game[Any], several_seats: bool) -> bool:
 def _may_shuffle(cards: Cards, players_shuffle: bool) -> bool:
     if players_shuffle and cards != "virtual":
         raise Invalid(
-            "invalid_field", "Players shuffle real cards by hand.", field="players_shuffle"
+            "invalid_field",
+            "Only a virtual table's shoe can be shuffled by its players.",
+            field="players_shuffle",
         )
     return players_shuffle

@@ -52,7 +52,8 @@ def take_seat(
         if player is None:
             player, walk_up = _new_walk_up(actor, doing, source, description), True
         elif description is not None:
-            raise Invalid("invalid_field", "Only a new walk-up is described.", field="description")
+            detail = "A `description` is for a new walk-up. Leave out either it or the `player`."
+            raise Invalid("invalid_field", detail, field="description")
         else:
             actor.require_own(player, "place")
             walk_up = find_player(player, field="player").walk_up

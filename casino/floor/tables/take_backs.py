@@ -66,8 +66,8 @@ def _take_back_card(dealing: Dealing, position: int | None, reason: str | None) 
         if isinstance(event.data, CardEntry) and position in (None, event.data.position)
     ]
     if not entered:
-        cards = len(dealing.play.cards)
-        raise Conflict("wrong_position", f"Cards entered so far: {cards}.", field="position")
+        detail = f"There is no such card to take back. Entered so far: {len(dealing.play.cards)}."
+        raise Conflict("wrong_position", detail, field="position")
     keep, entry = entered[-1]
     taken_back = partial(
         CardTakenBack,
@@ -85,7 +85,8 @@ def _take_back_answer(
     answers = dealing.record.answers()
     position = len(answers) if position is None else position
     if not 1 <= position <= len(answers):
-        raise Conflict("wrong_position", f"Answers given so far: {len(answers)}.", field="position")
+        detail = f"There is no such answer to take back. Given so far: {len(answers)}."
+        raise Conflict("wrong_position", detail, field="position")
     keep, answer = answers[position - 1]
     if hindsight := dealing.record.gives_hindsight(keep):
         if not actor.may(Right.MEND_ROUNDS) or actor.id == dealing.round.dealer:

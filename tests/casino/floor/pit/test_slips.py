@@ -35,6 +35,9 @@ def test_not_even_a_manager_signs_a_slip_twice(floor):
     table, other = floor.table(seats=0), floor.staff("manager")
     floor.manager.post("/slips", table=table.id, kind="fill", amount=1)
     assert floor.manager.refused("/slips/1/issue") == (403, "forbidden")
+    # A countersignature does not help, so the refusal must not ask for one.
+    countersigned = floor.manager.send("POST", "/slips/1/issue", {}, Countersign=other.token)
+    assert countersigned.json["detail"].endswith("already. Someone else must do this.")
     assert table.dealer.refused("/slips/1/receive") == (409, "slip_requested")
     other.post("/slips/1/issue")
     for caller in (floor.manager, other, floor.staff("dealer")):

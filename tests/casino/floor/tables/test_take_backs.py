@@ -126,6 +126,9 @@ def test_what_cannot_be_taken_back(floor, table):
     assert table.dealer.refused(path, **ANSWER) == (409, "round_over")
     path = f"/rounds/{table.start()['id']}/take-back"
     assert table.dealer.refused(path, **ANSWER) == (409, "wrong_position")
+    for what in ("card", "answer"):
+        said = table.dealer.send("POST", path, {"what": what}).json["detail"]
+        assert said.startswith(f"There is no such {what} to take back.")
     assert floor.staff("dealer").refused(path, **ANSWER) == (403, "forbidden")
 
     virtual = floor.table()
