@@ -13,9 +13,11 @@ def require_open(table: TableState) -> None:
 
 def require_between_rounds(table: TableState) -> None:
     if table.playing:
-        raise Conflict(
-            "round_in_progress", "{:Round} is being played. Wait for it to end.", table.playing.id
-        )
+        raise still_playing(table.playing.id)
+
+
+def still_playing(round: int) -> Conflict:
+    return Conflict("round_in_progress", "{:Round} is being played. Wait for it to end.", round)
 
 
 def require_recorded(table: TableState) -> None:

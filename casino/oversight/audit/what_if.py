@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from casino.core.refusals import Conflict, Forbidden
+from casino.core.refusals import Forbidden
 from casino.floor.shifts.founding import floor_currency
 from casino.floor.staff.access import PLAYER, Actor, Right
+from casino.floor.tables.checks import still_playing
 from casino.floor.tables.record import Record
 from casino.floor.tables.round_view import find_record
 from games.asks import Action
@@ -45,7 +46,7 @@ def what_if(
     if actor.role is PLAYER and actor.id not in record.players.values():
         raise Forbidden("A player may replay only a round at which they sat.")
     if record.ending is None:
-        raise Conflict("round_in_progress", "{:Round} is being played. Wait for it to end.", round)
+        raise still_playing(round)
     sheet = record.sheet(lambda event: _as_seen(actor, record, event))
     [hand] = sheet.rounds
     known = dict(enumerate(hand.cards.split()))

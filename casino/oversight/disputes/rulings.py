@@ -15,6 +15,7 @@ from casino.floor.pit.adjustments import (
     tab_of,
 )
 from casino.floor.staff.access import Actor, Right
+from casino.floor.tables.checks import still_playing
 from casino.floor.tables.involvement import had_a_part, require_outside_second
 from casino.floor.tables.parts import in_a_part
 from casino.floor.tables.record import Record
@@ -152,9 +153,7 @@ def _hear(actor: Actor, dispute: Dispute) -> Record:
         raise NeedsCountersign("The second person raised this dispute. Fetch someone else.")
     require_outside_second(actor, record)
     if record.ending is None:
-        raise Conflict(
-            "round_in_progress", "{:Round} is being played. Wait for it to end.", record.id
-        )
+        raise still_playing(record.id)
     return record
 
 

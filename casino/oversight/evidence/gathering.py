@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import get_args
 
-from casino.core.refusals import Conflict, Forbidden
+from casino.core.refusals import Forbidden
 from casino.documents.downloads import Download
 from casino.floor.shoes.events import ShoeMaking, ShoePrepared
 from casino.floor.shoes.models import RetiredShoe
 from casino.floor.staff.access import PLAYER, Actor, Right
+from casino.floor.tables.checks import still_playing
 from casino.floor.tables.models import Round
 from casino.floor.tables.record import Record, table_of_stream
 from casino.floor.tables.round_view import find_record
@@ -78,7 +79,7 @@ def _record(actor: Actor, round: int) -> Record:
     if actor.role is PLAYER and actor.id not in record.players.values():
         raise Forbidden("A player may have the evidence only of a round at which they sat.")
     if record.ending is None:
-        raise Conflict("round_in_progress", "{:Round} is being played. Wait for it to end.", round)
+        raise still_playing(round)
     return record
 
 
