@@ -1,6 +1,7 @@
 from collections.abc import Iterable, Mapping
 
 from django.db import connection, models
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 from msgspec.structs import astuple
 
@@ -45,15 +46,23 @@ class Exclusion(Projection):
     def kinds_in_force(cls, player: int) -> list[str]:
         return sorted({kind for _, kind in cls._holding("AND player = %s", [player])})
 
+    @classmethod
+    def players(cls) -> RawSQL:
+        """All who are excluded now, as a subquery."""
+        rows, values = cls._rows_in_force()
+        return RawSQL(f"SELECT player {rows}", values)
+
+    @classmethod
+    def _holding(cls, condition: str, players: list[int]) -> list[tuple[int, str]]:
+        rows, values = cls._rows_in_force()
+        return fetch(f"SELECT player, kind {rows} {condition} ORDER BY id", [*values, *players])
+
     @staticmethod
-    def _holding(condition: str, values: list[int]) -> list[tuple[int, str]]:
+    def _rows_in_force() -> tuple[str, list[object]]:
         """A self-exclusion that was lifted by putting the clock forward holds until its end."""
         now = connection.ops.adapt_datetimefield_value(timezone.now())
-        return fetch(
-            "SELECT player, kind FROM cage_exclusion "
-            f"WHERE (lifted_at IS NULL OR lifted_at > %s AND ends_at > %s) {condition} ORDER BY id",
-            [now, now, *values],
-        )
+        rows = "FROM cage_exclusion WHERE (lifted_at IS NULL OR lifted_at > %s AND ends_at > %s)"
+        return rows, [now, now]
 
 
 class PlayerDetails(models.Model):

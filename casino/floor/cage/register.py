@@ -5,7 +5,6 @@ from collections.abc import Collection, Hashable, Iterator
 from typing import Literal, NamedTuple
 
 from django.db.models import Q
-from django.utils import timezone
 
 from casino.core.spelling import near_keys
 from casino.floor.cage.details import Person
@@ -52,9 +51,7 @@ class Register:
     @classmethod
     def around(cls, person: Person) -> "Register":
         """Enough of it to find this person's look-alikes."""
-        lifted_early = Q(lifted_at__gt=(now := timezone.now()), ends_at__gt=now)
-        excluded = Exclusion.objects.filter(Q(lifted_at=None) | lifted_early).values("player")
-        near = Q(name_key=person.name_key) | Q(id__in=excluded)
+        near = Q(name_key=person.name_key) | Q(id__in=Exclusion.players())
         if person.birth_date:
             near |= Q(birth_date=person.birth_date)
         prints = Fingerprints.of(person)
