@@ -10,7 +10,7 @@ from casino.console.fields import Line, Money, OneOf, Options, Pick, Player
 from casino.core.inputs import AmountOrZero
 from casino.floor.pit import dealers
 from casino.floor.staff.access import DEALER, Right
-from casino.floor.staff.models import Member
+from casino.floor.staff.members import able_to_deal
 from casino.floor.tables import absence, seats
 from casino.floor.tables.events import Destination, Source
 from casino.floor.tables.models import Table
@@ -23,7 +23,7 @@ WITHOUT_A_WALLET = ("cash", "chips")
 def free_dealers(context: ViewContext) -> Options:
     """Dealers first, and then the others who may deal."""
     busy = Table.objects.filter(dealer__isnull=False).values("dealer")
-    free = Member.objects.filter(active=True, role__in=Right.DEAL.roles).exclude(id__in=busy)
+    free = able_to_deal().exclude(id__in=busy)
     if context.actor.role is DEALER:
         free = free.filter(id=context.actor.id)
     in_order = sorted(free, key=lambda each: (each.role != DEALER, context.members[each.id]))

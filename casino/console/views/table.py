@@ -10,7 +10,7 @@ from casino.floor.cage.players import descriptions
 from casino.floor.cage.projections import CAGE
 from casino.floor.pit.dealers import search_stints, stint_views
 from casino.floor.pit.shifts import current_shift
-from casino.floor.pit.slips import search_slips, slip_views
+from casino.floor.pit.slips import slip_views, slips_on_the_way
 from casino.floor.shifts.projections import FLOOR
 from casino.floor.staff.access import DEALER, SUPERVISOR, Right
 from casino.floor.tables.checks import answers_for, deals
@@ -50,7 +50,6 @@ def table_page(context: ViewContext, table: int) -> PageData:
         record = find_record(view.round)[1] if view.round and state.live else None
     mendable = state.can_mend(latest) and round is not None and round.status == "settled"
     context.look_up(seat.player for seat in view.seats)
-    slips = search_slips(actor=actor, table=table).filter(status__in=("requested", "issued"))
     seats = range(1, state.game.seats(state.rules)[1] + 1)
     return {
         "table": view,
@@ -64,7 +63,7 @@ def table_page(context: ViewContext, table: int) -> PageData:
         "controls": controls(context, round) if round else [],
         "free_seats": [seat for seat in seats if state.is_open and seat not in state.seats],
         "roads": _roads(context, table) if state.game.roads and state.is_open else None,
-        "slips": slip_views(slips.order_by("id")),
+        "slips": slip_views(slips_on_the_way(table)),
         "count_due": state.is_open and view.shift < current_shift(actor=actor).id,
         "mendable": mendable,
         "deals": deals(actor, state),

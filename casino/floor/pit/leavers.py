@@ -12,9 +12,8 @@ from casino.floor.cage import exclusions
 from casino.floor.cage.exclusions import ExclusionView
 from casino.floor.shifts.projections import FLOOR
 from casino.floor.staff import members
-from casino.floor.staff.access import SYSTEM, Actor, Right
-from casino.floor.staff.members import MemberView
-from casino.floor.staff.models import Member
+from casino.floor.staff.access import SYSTEM, Actor
+from casino.floor.staff.members import MemberView, able_to_deal
 from casino.floor.tables.absence import sit_out_excluded
 from casino.floor.tables.events import DealerTappedOff
 from casino.floor.tables.models import Table
@@ -34,7 +33,7 @@ def change_member(*, actor: Actor, member: int, **changes: Any) -> MemberView:
 
 
 def relieve_former_dealers(actor: Actor) -> None:
-    able = Member.objects.filter(active=True, role__in=Right.DEAL.roles).values("id")
+    able = able_to_deal().values("id")
     held = Table.objects.filter(dealer__isnull=False).exclude(dealer__in=able)
     for table, dealer in held.order_by("id").values_list("id", "dealer"):
         if unreadable(TABLE, [table]):

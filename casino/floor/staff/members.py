@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from msgspec import UNSET, Struct, UnsetType
 
 from casino.core.refusals import Conflict, Invalid, NotFound
@@ -95,6 +95,10 @@ def find_member(id: int, *, field: str | None = None) -> MemberView:
     if found := member_views(Member.objects.filter(id=id)):
         return found[0]
     raise NotFound("member of staff", id, field=field)
+
+
+def able_to_deal() -> QuerySet[Member]:
+    return Member.objects.filter(active=True, role__in=Right.DEAL.roles)
 
 
 def member_views(members: Iterable[Member]) -> list[MemberView]:
