@@ -14,6 +14,7 @@ from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Sum, When
 from django.db.models.expressions import Combinable
 
 from casino.core.accounts import FLOAT
+from casino.floor.accounting.holdings import gain
 from casino.floor.tables.models import Round, RoundSeat
 from casino.floor.tables.record import ROUNDS_A_TABLE
 from casino.floor.tables.round_events import of_a_round
@@ -48,6 +49,11 @@ class Book:
     def rows(self, shifts: tuple[int, int]) -> QuerySet[Any]:
         rows: QuerySet[Any] = self.model.objects.annotate(**self.derived)
         return rows.filter(shift__range=shifts)
+
+
+def of_its_round(column: str) -> Subquery:
+    """For any row that names a `round`."""
+    return Subquery(Round.objects.filter(id=OuterRef("round")).values(column))
 
 
 def _one_if(condition: Q) -> Case:
@@ -101,7 +107,7 @@ BETS = Book(
     Figure.BETS_EDGE,
     {
         **SEATS.derived,
-        "dealer": Subquery(Round.objects.filter(id=OuterRef("round")).values("dealer")),
+        "dealer": of_its_round("dealer"),
     },
     house_games=True,
 )
@@ -262,6 +268,5 @@ def _unsettled(tables: Collection[Stream[TableState]]) -> Counter[str]:
     for row in stored:
         event = _event(*row)
         if of_a_round(event) and event.data.round == playing[event.stream].id:
-            for each in event.postings:
-                gained[event.stream] += each.amount * ((each.to == FLOAT) - (each.source == FLOAT))
+            gained[event.stream] += gain(event.postings, FLOAT)
     return gained

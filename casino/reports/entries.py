@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated, Any
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import F, Q, QuerySet, Value
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
@@ -14,9 +14,17 @@ from casino.core.inputs import Id, Name, ShiftId, given
 from casino.core.refusals import Forbidden, Invalid
 from casino.floor.staff.access import Actor, Right
 from casino.floor.tables.events import PotShared
-from casino.floor.tables.models import Round
 from casino.floor.tables.round_events import RoundSettled, RoundVoided
-from casino.reports.books import BANKS, BETS, ROUNDS, ROUNDS_WITH_BETS, SEATS, Book, Books
+from casino.reports.books import (
+    BANKS,
+    BETS,
+    ROUNDS,
+    ROUNDS_WITH_BETS,
+    SEATS,
+    Book,
+    Books,
+    of_its_round,
+)
 from casino.reports.figures import Figure, parts_of, total
 from casino.reports.links import OF_A_STATEMENT
 from casino.reports.models import Entry
@@ -86,9 +94,8 @@ class Entries(Struct):
 
 _ABOUT = ("table", "dealer", "player", "cashier")
 _SHOWN = ("stream", "seq", "line", "type", "at", "shift", "table", "round")
-_ENDED_AT = Subquery(Round.objects.filter(id=OuterRef("round")).values("ended_at"))
 _OF_A_ROUND = {"line": Value(0), "at": F("ended_at"), "round": F("id")}
-_OF_A_SEAT = {"line": F("seat"), "at": _ENDED_AT}
+_OF_A_SEAT = {"line": F("seat"), "at": of_its_round("ended_at")}
 _DESCRIBED: list[tuple[Book, dict[str, Any]]] = [
     (ROUNDS, _OF_A_ROUND),
     (ROUNDS_WITH_BETS, _OF_A_ROUND),

@@ -7,16 +7,15 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Annotated, Any, Literal, get_args
 
-from django.db.models import Max, OuterRef, Q, Subquery, Sum
+from django.db.models import Max, Q, Sum
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from casino.core.accounts import CHIPS_OUTSTANDING
 from casino.floor.staff.access import member_in
-from casino.floor.tables.models import Round
 from casino.floor.tables.record import table_of_stream
 from casino.oversight.audit.models import RecordedFinding
 from casino.oversight.disputes.models import Dispute
-from casino.reports.books import Books
+from casino.reports.books import Books, of_its_round
 from casino.reports.cash import gaming_days, large_cash
 from casino.reports.figures import Figure, account_figure
 from casino.reports.incidents import describe
@@ -46,7 +45,6 @@ ExceptionKind = Literal[
 ]
 
 _RECORDS = {"box": "boxes", "voucher": "vouchers"}
-_ROUND_SHIFT = Subquery(Round.objects.filter(id=OuterRef("round")).values("shift"))
 
 
 class ExceptionRow(Struct, kw_only=True):
@@ -119,7 +117,7 @@ def _incidents(books: Books) -> Iterator[ExceptionRow]:
     incidents = Incident.objects.filter(shift__range=books.shifts).order_by("pk")
     stored = {"round_shift", *(field.name for field in Incident._meta.fields)}
     shown = [name for name in ExceptionRow.__struct_fields__ if name in stored]
-    for row in incidents.annotate(round_shift=_ROUND_SHIFT).values(
+    for row in incidents.annotate(round_shift=of_its_round("shift")).values(
         "stream", "seq", "code", "values", *shown
     ):
         behind = _links_to(table_of_stream(row.pop("stream")), row.pop("seq"), row["round"])
@@ -156,8 +154,7 @@ def _open_disputes(books: Books) -> Iterator[ExceptionRow]:
 def _findings(books: Books) -> Iterator[ExceptionRow]:
     findings = RecordedFinding.objects.filter(shift__range=books.shifts).order_by("id")
     shown = ("at", "shift", "table", "round", "round_shift", "detail")
-    dealer = Subquery(Round.objects.filter(id=OuterRef("round")).values("dealer"))
-    about = findings.annotate(round_shift=_ROUND_SHIFT, dealer=dealer)
+    about = findings.annotate(round_shift=of_its_round("shift"), dealer=of_its_round("dealer"))
     for row in about.values("event_seq", "dealer", *shown):
         behind = _links_to(row["table"], row.pop("event_seq"), row["round"])
         members = [row.pop("dealer")]

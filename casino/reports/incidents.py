@@ -42,7 +42,7 @@ from casino.floor.tables.round_events import (
 from casino.floor.tables.state import TABLE
 from casino.floor.tables.swings import stack_gains
 from casino.floor.tables.tallies import handed_over
-from casino.reports.journal import named_in
+from casino.reports.journal import named_in, table_of_event
 from casino.reports.models import Incident
 from games.script import HOUSE, title
 from ledger.events import Event
@@ -260,7 +260,7 @@ def _note(
             kind=kind,
             member=member_in(event.actor),
             countersigned_by=member_in(event.countersigned_by),
-            table=stream.state.id if stream.kind is TABLE else named_in(event, "table"),
+            table=table_of_event(event),
             round=named_in(event, "round"),
             player=named_in(event, "player"),
             amount=amount,

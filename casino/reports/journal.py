@@ -31,6 +31,7 @@ from casino.floor.tables.events import (
     TableClosed,
     TableOpened,
 )
+from casino.floor.tables.record import table_of_stream
 from casino.reports.figures import Figure, journal_figure
 from ledger.events import Event, Posting
 
@@ -94,6 +95,11 @@ def named_in(event: Event, what: str) -> int | None:
     """The id of the round, table, dealer or player that an event of any type is about."""
     about = event.data.count if isinstance(event.data, BoxReversed) else event.data
     return getattr(about, what, None)
+
+
+def table_of_event(event: Event) -> int | None:
+    """The table that it happened at or, in an office, the one that it is about."""
+    return table_of_stream(event.stream) or named_in(event, "table")
 
 
 def cashier_of(event: Event) -> int | None:

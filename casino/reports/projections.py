@@ -32,7 +32,15 @@ from casino.oversight.disputes.events import DisputeRaised
 from casino.oversight.disputes.projections import DISPUTES
 from casino.reports.events import AccountCodesSet, ReportsSigned, ReportsStored
 from casino.reports.figures import Figure, cage_figure, parts_of
-from casino.reports.journal import COUNTS, cashier_of, figures_of, named_in, posted_as, tray_figures
+from casino.reports.journal import (
+    COUNTS,
+    cashier_of,
+    figures_of,
+    named_in,
+    posted_as,
+    table_of_event,
+    tray_figures,
+)
 from casino.reports.models import (
     AccountCodes,
     BankMove,
@@ -82,7 +90,7 @@ def enter(stream: Stream[Any], event: Event, figure: Figure, amount: int, **abou
             type=event.type,
             figure=figure.value,
             amount=amount,
-            table=stream.state.id if stream.kind is TABLE else named_in(event, "table"),
+            table=table_of_event(event),
             member=member_in(event.actor),
             cashier=cashier_of(event),
             **named | about,

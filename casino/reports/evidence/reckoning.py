@@ -13,7 +13,7 @@ from casino.floor.tables.round_events import AnyEnding, of_a_round
 from casino.oversight.audit.findings import MALFORMED, words
 from casino.reports.bank_columns import CASHIER_COLUMNS, TABLE_COLUMNS, stock_columns, table_figures
 from casino.reports.figures import Figure, added, cage_figure, columns_of, total
-from casino.reports.journal import cashier_of, figures_of, named_in, tray_figures
+from casino.reports.journal import cashier_of, figures_of, table_of_event, tray_figures
 from ledger.events import Event
 
 Row = dict[str, Any]
@@ -48,8 +48,7 @@ class Reckoning:
     def ledger_win(self) -> int:
         return total(self._all, Figure.LEDGER_WIN)
 
-    def add(self, event: Event, table: int | None) -> None:
-        """`table` is the one whose stream it is in."""
+    def add(self, event: Event) -> None:
         if of_a_round(event) or falls_in(event) != self.shift:
             return
         self._from_wallets = drop_from_wallets(self._from_wallets, event)
@@ -59,7 +58,7 @@ class Reckoning:
         if event.postings:
             for (stock, way), amount in cage_gains(event, self._from_wallets).items():
                 figures[cage_figure(stock, way)] += amount
-        self._enter(figures, table or named_in(event, "table"), cashier_of(event))
+        self._enter(figures, table_of_event(event), cashier_of(event))
 
     def add_round(self, table: int, ending: AnyEnding) -> None:
         figures = {

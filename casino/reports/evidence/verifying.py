@@ -134,7 +134,7 @@ class _Check:
             if event.shift == self.shift:
                 self.events += 1
                 parts += "(" * (event.type in ENTERING) + ")" * (event.type in LEAVING)
-            self.reckoning.add(event, table)
+            self.reckoning.add(event)
             if table and (ending := rounds.add(event, seed)):
                 self.reckoning.add_round(table, ending)
             if self.progress and not lines.number % LINES_A_STEP:
