@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from casino.console.context import ViewContext, money
 from casino.core.money import MINUS
+from casino.documents.cells import number_text
 from casino.oversight.surveillance.scores import ChartPoint, Sighting
 from casino.reports.bank import BankRow
 from casino.reports.series import WinSeries
@@ -143,7 +144,7 @@ def chance_chart(sighting: Sighting) -> ChanceChart:
         return [f"{x},{height(each)}" for x, each in zip(across, amounts, strict=True)]
 
     seen_is, unit = _COUNTED[sighting.kind]
-    text = money if sighting.kind == "results" else lambda count: f"{count:,}".replace("-", MINUS)
+    text = money if sighting.kind == "results" else number_text
     return ChanceChart(
         seen_is,
         " ".join(line(seen)),

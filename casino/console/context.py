@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from casino.core.labels import told_apart
+from casino.core.labels import told_apart, words
 from casino.floor.cage.players import player_labels
 from casino.floor.pit.shifts import Delay, HoldingTable
 from casino.floor.shifts.founding import floor_currency
@@ -33,11 +33,6 @@ def delay(table: HoldingTable) -> str:
 
 def money(amount: int) -> str:
     return floor_currency().format(amount)
-
-
-def words(name: object) -> str:
-    """`banker_pair` as a label."""
-    return str(name).replace("_", " ").replace(".", " ").capitalize()
 
 
 class ViewContext:

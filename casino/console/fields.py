@@ -14,9 +14,9 @@ from django.db.models import Q
 from django.urls import reverse_lazy
 from msgspec import Meta
 
-from casino.console.context import ViewContext, money, words
+from casino.console.context import ViewContext, money
 from casino.core.inputs import MAX_NAME, MAX_TEXT, Amount, AmountOrZero
-from casino.core.labels import told_apart
+from casino.core.labels import told_apart, words
 from casino.core.money import MINUS
 from casino.core.refusals import Invalid
 from casino.core.spelling import card_key, name_key

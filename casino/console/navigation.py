@@ -3,8 +3,9 @@
 from django.urls import reverse
 from msgspec import Struct
 
-from casino.console.context import ViewContext, words
+from casino.console.context import ViewContext
 from casino.console.pages import RIGHTS
+from casino.core.labels import words
 from casino.reports.kinds import KINDS
 
 # A tab is its route's name, and any part of its path.

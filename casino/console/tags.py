@@ -11,11 +11,12 @@ from django.utils.html import format_html, format_html_join
 from casino.console import navigation
 from casino.console.actions import ACTIONS
 from casino.console.charts import percent
-from casino.console.context import ViewContext, delay, money, words
+from casino.console.context import ViewContext, delay, money
 from casino.console.felt import draw_card
 from casino.console.findings import finding_text
 from casino.console.middleware import home_of
 from casino.console.pages import RIGHTS
+from casino.core.labels import words
 from casino.documents.cells import time_text
 from casino.floor.cage.models import Exclusion
 from casino.floor.cage.players import PlayerView

@@ -6,7 +6,8 @@ from datetime import datetime
 from django import forms
 from django.utils import timezone
 
-from casino.console.context import ViewContext, money, words
+from casino.console.context import ViewContext, money
+from casino.core.labels import words
 from casino.core.terms import Terms
 from casino.documents.cells import time_text
 

@@ -4,9 +4,9 @@ from typing import ClassVar
 
 from django import forms
 
-from casino.console.context import words
 from casino.console.fields import Line, Pick
 from casino.console.forms import Form
+from casino.core.labels import words
 from casino.documents.reading.options import FileOptions, describe
 from casino.documents.reading.source import MAX_UPLOAD
 

@@ -37,13 +37,17 @@ def cell_text(cell: Cell, kind: Kind, document: Document) -> str:
         return document.currency.format(cell)
     match cell_value(cell, kind, document):
         case Decimal() as figure:
-            return f"{figure:,f}".replace("-", MINUS) + ("%" if kind is Kind.PERCENT else "")
+            return number_text(figure) + ("%" if kind is Kind.PERCENT else "")
         case timedelta() as duration:
             return duration_text(duration)
         case datetime() as moment:
             return time_text(moment, document.zone)
         case text:
             return text
+
+
+def number_text(number: int | Decimal) -> str:
+    return f"{Decimal(number):,f}".replace("-", MINUS)
 
 
 def duration_text(duration: timedelta) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict
 
-from casino.core.labels import told_apart
+from casino.core.labels import told_apart, words
 from casino.core.money import find_currency
 from casino.documents.model import Column, Kind, Row, Section, Subtotal
 from casino.floor.cage.models import Player
@@ -68,7 +68,7 @@ def _columns(kind: Kind, keys: str) -> list[Column]:
 
 
 def _words(name: str) -> str:
-    return _WORDS.get(name) or name.replace("_", " ").replace(".", " ").capitalize()
+    return _WORDS.get(name) or words(name)
 
 
 def _text(keys: str) -> list[Column]:

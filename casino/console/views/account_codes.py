@@ -3,9 +3,9 @@
 from typing import Any, get_args
 
 from casino.console.actions import action
-from casino.console.context import words
 from casino.console.edits import Edit
 from casino.console.fields import Line
+from casino.core.labels import words
 from casino.floor.staff.access import Right
 from casino.floor.tables.models import Table
 from casino.reports.account_codes import account_codes, set_account_codes

@@ -7,11 +7,12 @@ from django.http import QueryDict
 from msgspec import Meta, Struct
 
 from casino.console.actions import Action, action
-from casino.console.context import ViewContext, words
+from casino.console.context import ViewContext
 from casino.console.felt import SUITS, draw_card
 from casino.console.fields import Money, Number, OneOf, typed
 from casino.console.notation import Answers, Cards
 from casino.core.inputs import Id
+from casino.core.labels import words
 from casino.core.refusals import Conflict
 from casino.floor.staff.access import Right
 from casino.floor.tables import rounds, shoe_changes

@@ -5,13 +5,13 @@ from datetime import timedelta
 
 import msgspec
 
-from casino.console.context import PageData, ViewContext, money, words
+from casino.console.context import PageData, ViewContext, money
 from casino.console.forms import Listed
 from casino.console.pages import page
 from casino.console.sheets import SIDES
-from casino.core.money import MINUS
+from casino.core.labels import words
 from casino.core.refusals import Invalid
-from casino.documents.cells import duration_text
+from casino.documents.cells import duration_text, number_text
 from casino.floor.staff.access import Right
 from casino.reports.entries import EntrySearch, entries_total, list_entries
 from casino.reports.figures import Figure
@@ -62,5 +62,5 @@ def _units(figure: Figure) -> Callable[[int], str]:
     if figure in DURATIONS:
         return lambda seconds: duration_text(timedelta(seconds=seconds))
     if figure in COUNTS:
-        return lambda count: f"{count:,}".replace("-", MINUS)
+        return number_text
     return money

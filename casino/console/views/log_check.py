@@ -10,9 +10,10 @@ from django.http import FileResponse
 
 from casino.checklog import Options, check_log, parse_options
 from casino.checklog.report import SAVED_AS, conclusions, save_findings, summarise
-from casino.console.context import PageData, ViewContext, words
+from casino.console.context import PageData, ViewContext
 from casino.console.pages import page
 from casino.console.uploads import Upload
+from casino.core.labels import words
 from casino.documents.downloads import send_written
 from casino.floor.staff.access import Right
 

@@ -9,12 +9,13 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from casino.console.actions import Action, Done, action
-from casino.console.context import PageData, ViewContext, words
+from casino.console.context import PageData, ViewContext
 from casino.console.edits import Edit
 from casino.console.fields import Line, Number, Pick, Player, staff, tables
 from casino.console.forms import Search
 from casino.console.pages import page
 from casino.console.passwords import password
+from casino.core.labels import words
 from casino.floor.cage.players import new_player_token
 from casino.floor.pit import leavers
 from casino.floor.shifts.projections import FLOOR

@@ -9,13 +9,14 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from casino.console.actions import Action, Done, action
-from casino.console.context import PageData, ViewContext, words
+from casino.console.context import PageData, ViewContext
 from casino.console.edits import Edit
 from casino.console.fields import Counted, Line, Money, Number, OneOf, Pick
 from casino.console.forms import Search
 from casino.console.pages import page
 from casino.console.views.seats import free_dealers
 from casino.core.inputs import MAX_GAME_NAME, AmountOrZero
+from casino.core.labels import words
 from casino.floor.staff.access import Right
 from casino.floor.tables import lifecycle
 from casino.floor.tables.models import Table

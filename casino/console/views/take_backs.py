@@ -5,9 +5,10 @@ from typing import Any
 from django import forms
 
 from casino.console.actions import Action, Done, action
-from casino.console.context import money, words
+from casino.console.context import money
 from casino.console.fields import Number, Paragraph, Pick
 from casino.core.inputs import Id
+from casino.core.labels import words
 from casino.floor.staff.access import Right
 from casino.floor.tables.record import Record
 from casino.floor.tables.round_view import find_record
