@@ -11,10 +11,11 @@ from casino.floor.tables import corrections, rounds
 from casino.floor.tables.round_view import RoundView, see_round
 from casino.floor.tables.take_backs import Entry, take_back
 from games.asks import Action, SheetAction, Word
-from games.sheet import MAX_ACTIONS
+from games.sheet import MAX_ACTIONS, MAX_CARDS_TEXT
 
 CardList = Annotated[
-    str, Meta(max_length=2_000, description="In the order they left the shoe; `??` if unseen.")
+    str,
+    Meta(max_length=MAX_CARDS_TEXT, description="In the order they left the shoe; `??` if unseen."),
 ]
 ActionList = Annotated[list[SheetAction], Meta(max_length=MAX_ACTIONS)]
 Position = Annotated[int, Meta(ge=0, le=1_000, description="A card's place in the round, from 1.")]

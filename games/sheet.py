@@ -14,6 +14,7 @@ from games.start import Start, pack_size
 
 MAX_SEAT = 15
 MAX_ACTIONS = 2_000
+MAX_CARDS_TEXT = 2_000  # characters
 
 Seat = Annotated[int, Meta(ge=1, le=MAX_SEAT)]
 Chips = Annotated[int, Meta(ge=0, lt=2**53)]
@@ -22,7 +23,7 @@ Chips = Annotated[int, Meta(ge=0, lt=2**53)]
 class SheetRound(Struct, frozen=True, forbid_unknown_fields=True):
     """Cards in the order they left the shoe, and actions in the order they were said."""
 
-    cards: Annotated[str, Meta(max_length=2_000)] = ""
+    cards: Annotated[str, Meta(max_length=MAX_CARDS_TEXT)] = ""
     actions: Annotated[list[SheetAction], Meta(max_length=MAX_ACTIONS)] = []
 
 

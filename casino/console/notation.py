@@ -17,7 +17,7 @@ from casino.console.fields import Line, Paragraph, read_amount, typed
 from games.asks import Action, SheetAction
 from games.cards import parse_card
 from games.errors import RuleError
-from games.sheet import MAX_ACTIONS
+from games.sheet import MAX_ACTIONS, MAX_CARDS_TEXT
 
 NAMED = [name for name in SheetAction.__struct_fields__ if name not in ("seat", "action", "amount")]
 
@@ -63,7 +63,7 @@ class Cards(Line):
 
     def __init__(self, **more: Any) -> None:
         widget = forms.TextInput({"class": "codes", "spellcheck": "false"})
-        super().__init__(max_length=2_000, widget=widget, **more)
+        super().__init__(max_length=MAX_CARDS_TEXT, widget=widget, **more)
 
     def to_python(self, value: Any) -> str | None:
         return " ".join(read_cards(super().to_python(value) or "")) or None
