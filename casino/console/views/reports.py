@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from casino.console.charts import hold_chart, win_chart
 from casino.console.context import PageData, ViewContext
-from casino.console.fields import Pick, shifts
+from casino.console.fields import Day, Pick, shifts
 from casino.console.forms import Search
 from casino.console.pages import page
 from casino.console.sheets import sheets
@@ -31,16 +31,12 @@ from casino.reports.surveillance import SurveillanceReport
 ALERTS = 20  # on a page, each with its chart
 
 
-def _day(label: str) -> forms.DateField:
-    return forms.DateField(label=label, widget=forms.TextInput({"type": "date"}))
-
-
 class PeriodSearch(Search):
     """Gaming days or a shift. Given both, it takes the one that was not `shown` already."""
 
     shift = Pick(shifts, blank="The open shift")
-    since = _day("Or gaming days from")
-    until = _day("To")
+    since = Day(label="Or gaming days from")
+    until = Day(label="To")
     ranges = {("since", "until"): "The end must not be before the start."}
     format = Pick({each: each for each in FILE_FORMATS}, widget=forms.HiddenInput)
 
