@@ -127,8 +127,9 @@ _KINDS: tuple[ReportKind[Any], ...] = (
         exceptions.exceptions_report,
         layout.exceptions_sections,
         (
-            "A void's amount is the stakes that it returned. That of a correction, an adjustment "
-            "or a count is what the house gained by it.",
+            "A void's amount is the stakes that it returned, or the winnings that it took away if "
+            "those are more. That of a correction, an adjustment or a count is what the house "
+            "gained by it.",
         ),
     ),
     ReportKind(
