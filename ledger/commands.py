@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeVar
 from django.db import transaction
 from msgspec.structs import replace
 
-from ledger.database import execute_or_hold, insert, inserts
+from ledger.database import execute_last, insert, inserts
 from ledger.errors import NoSuchStream, Overdrawn, UnreadableHead
 from ledger.event_types import Data
 from ledger.events import (
@@ -160,7 +160,7 @@ class Command:
             else:
                 sql = "UPDATE ledger_wallet SET (balance, entries) = (%s, %s) WHERE id = %s"
                 writes.append((sql, [*totals, wallet]))
-        execute_or_hold(writes + self.rows.upserts())
+        execute_last(writes + self.rows.upserts())
         self._streams.clear()  # they point back here, and would wait for the garbage collector
 
     def _lock_wallet(self, wallet: int) -> tuple[int, int]:

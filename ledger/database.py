@@ -85,10 +85,11 @@ def inserts(into: str, rows: Sequence[Sequence[Any]], then: str = "") -> list[St
     ]
 
 
-def execute_together(statements: Sequence[Statement]) -> int:
+def execute_together(statements: Sequence[Statement], *, commit: bool = False) -> int:
     """Writes that do not depend on each other. PostgreSQL takes them all in one round trip.
 
-    Gives the number of rows that the last one wrote.
+    Gives the number of rows that the last one wrote. `commit` says that the transaction is about
+    to end, so that its COMMIT may go in that round trip too.
     """
     parameters = [value for _, values in statements for value in values]
     if len(statements) > 1 and len(parameters) <= MAX_PARAMETERS and is_postgresql():
@@ -97,15 +98,17 @@ def execute_together(statements: Sequence[Statement]) -> int:
         statements = [(f"WITH {parts} {last}", parameters)]
     written = 0
     for statement in statements:
-        written = execute(*statement)
+        written, _ = _run(*statement, commit=commit and len(statements) == 1)
     return written
 
 
-def execute_or_hold(statements: Sequence[Statement]) -> None:
-    if (held := _this_thread().held) is None:
-        execute_together(statements)
+def execute_last(statements: Sequence[Statement]) -> None:
+    """The writes with which an atomic block ends."""
+    thread = _this_thread()
+    if thread.held is None:
+        execute_together(statements, commit=len(thread.database.atomic_blocks) == 1)
     else:
-        held += statements
+        thread.held += statements
 
 
 @contextmanager
@@ -167,7 +170,9 @@ def is_postgresql() -> bool:
     return connection.vendor == "postgresql"
 
 
-def _run(sql: str, parameters: Sequence[Any]) -> tuple[int, list[tuple[Any, ...]]]:
+def _run(
+    sql: str, parameters: Sequence[Any], *, commit: bool = False
+) -> tuple[int, list[tuple[Any, ...]]]:
     thread = _this_thread()
     database = thread.database
     if thread.held:
@@ -184,7 +189,7 @@ def _run(sql: str, parameters: Sequence[Any]) -> tuple[int, list[tuple[Any, ...]
         thread.prepared = Statements(database.connection)
     database.validate_no_broken_transaction()
     with database.wrap_database_errors:
-        return thread.prepared.run(sql, parameters)
+        return thread.prepared.run(sql, parameters, commit=commit)
 
 
 def _send_held(held: list[Statement]) -> None:

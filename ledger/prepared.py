@@ -10,6 +10,7 @@ from typing import Any
 
 from psycopg import Connection, OperationalError, adapters, errors
 from psycopg.adapt import PyFormat, Transformer
+from psycopg.generators import fetch_many, send
 from psycopg.pq import ConnStatus, Escaping, ExecStatus, Format, TransactionStatus
 from psycopg.pq.abc import PGconn, PGresult
 
@@ -29,11 +30,15 @@ class Statements:
         context.adapters.register_loader("timestamptz", in_c)
         self._values = Transformer(context)
 
-    def run(self, sql: str, parameters: Sequence[Any]) -> tuple[int, list[tuple[Any, ...]]]:
+    def run(
+        self, sql: str, parameters: Sequence[Any], *, commit: bool = False
+    ) -> tuple[int, list[tuple[Any, ...]]]:
         """Gives the number of rows written, and the rows that were asked for."""
         libpq, name = self._libpq, self._names.get(sql) or self._prepare(sql)
         values: Any = self._values.dump_sequence(parameters, [PyFormat.TEXT] * len(parameters))
-        if self.connection.autocommit or libpq.transaction_status != TransactionStatus.IDLE:
+        if commit and libpq.transaction_status == TransactionStatus.INTRANS:
+            result = self._with_commit(name, values)
+        elif self.connection.autocommit or libpq.transaction_status != TransactionStatus.IDLE:
             result = _checked(libpq, libpq.exec_prepared(name, values))
         else:  # the transaction's first statement, which shares a round trip with its BEGIN
             quote = Escaping(libpq).escape_literal
@@ -43,6 +48,26 @@ class Statements:
             return result.command_tuples or 0, []
         self._values.set_pgresult(result)
         return result.ntuples, self._values.load_rows(0, result.ntuples, tuple)
+
+    def _with_commit(self, name: bytes, values: Any) -> PGresult:
+        """A pipeline, since PostgreSQL would log the values of a failed EXECUTE, cards and all."""
+        libpq, wait = self._libpq, self.connection.wait
+        try:
+            libpq.enter_pipeline_mode()
+            libpq.send_query_prepared(name, values)
+            libpq.send_query_params(b"COMMIT", None)
+            libpq.pipeline_sync()
+            wait(send(libpq))
+            written, committed, synced = [wait(fetch_many(libpq)) for _ in range(3)]
+            if not (written and committed and synced):
+                raise OperationalError("the connection was lost during a commit")
+            libpq.exit_pipeline_mode()
+        except BaseException:
+            self.connection.close()  # half a pipeline cannot be rolled back
+            raise
+        result = _checked(libpq, written[0])
+        _checked(libpq, committed[0])
+        return result
 
     def _prepare(self, sql: str) -> bytes:
         if len(self._names) >= MOST_PREPARED:

@@ -32,6 +32,28 @@ def test_a_command_that_fails_leaves_nothing(floor):
     assert (StoredEvent.objects.count(), wallet_balance(9)) == (before, 0)
 
 
+def test_a_write_that_the_database_refuses_commits_nothing_that_came_before_it(floor):
+    def write_twice():
+        with command(SYSTEM) as doing:
+            cage = doing.lock(CAGE)
+            Wallet.objects.create(id=9, balance=5, entries=0)
+            doing.events.append(cage.append(PlayerRenamed(1)))
+
+    before = StoredEvent.objects.count()
+    with pytest.raises(IntegrityError):
+        write_twice()
+    assert (StoredEvent.objects.count(), wallet_balance(9)) == (before, 0)
+    assert floor.balance(floor.player(7)) == 7
+
+
+def test_a_command_within_a_transaction_does_not_commit_it(floor):
+    before = StoredEvent.objects.count()
+    with transaction.atomic():
+        pay(Posting("outside", "wallet:9", 100))
+        transaction.set_rollback(True)
+    assert (StoredEvent.objects.count(), wallet_balance(9)) == (before, 0)
+
+
 def test_a_wallet_numbers_its_entries_across_streams(floor):
     table = floor.table(stack=400)
     table.dealer.delete(f"{table.path}/seats/1")
