@@ -13,7 +13,7 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
 from casino.operations.codes import FAILURE_CODES, REFUSAL_CODES
-from casino.operations.tally import Tally
+from casino.operations.shared_totals import SharedTotals
 
 BUCKETS = (0.005, 0.01, 0.025, 0.1, 0.25, 1, 5, inf)  # seconds
 WITHIN = [f"within {bound}" for bound in BUCKETS]
@@ -26,17 +26,17 @@ COUNTERS = {
     "failures": ("Replies with a 5xx.", ["code"], FAILURE_CODES),
 }
 
-_tally = Tally()  # a name in it is a counter's, and then its labels
+_counted = SharedTotals()  # a name in it is a counter's, and then its labels
 
 
 def count_command(method: str, route: str, seconds: float) -> None:
     bucket = WITHIN[bisect_left(BUCKETS, seconds)]
-    _tally.add((f"commands {method} {route}", 1), (bucket, 1), ("seconds", seconds))
+    _counted.add((f"commands {method} {route}", 1), (bucket, 1), ("seconds", seconds))
 
 
 def count_problem(response: HttpResponseBase) -> None:
     counter = "refusals" if response.status_code < 500 else "failures"
-    _tally.add((f"{counter} {code_of(response)}", 1))
+    _counted.add((f"{counter} {code_of(response)}", 1))
 
 
 def code_of(response: HttpResponseBase) -> str:
@@ -48,7 +48,7 @@ def code_of(response: HttpResponseBase) -> str:
 
 class Counters(Collector):
     def collect(self) -> Iterator[Metric]:
-        totals = _tally.totals()
+        totals = _counted.totals()
         for counter, (meaning, labels, known) in COUNTERS.items():
             family = CounterMetricFamily(f"casino_{counter}", meaning, labels=labels)
             counted = {name for name in totals if name.startswith(f"{counter} ")}

@@ -16,7 +16,7 @@ MOST_NAMES = 1024
 NAME_BYTES = 128
 
 
-class Tally:
+class SharedTotals:
     """Each process writes to a row of its own, so that none can hold up another, or die doing so.
 
     One that is started again takes over the row that was left, and so no total ever falls.
