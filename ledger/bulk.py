@@ -1,6 +1,6 @@
 """Many small reads or writes in one round trip, for work that goes over all the tables.
 
-SQLite has no round trips to save, and takes them as they come.
+SQLite has no round trips to save, and takes most of them as they come.
 """
 
 from collections import defaultdict
@@ -10,7 +10,15 @@ from typing import Any
 
 from django.db import DataError
 
-from ledger.database import answering, execute, fetch, fetch_leniently, insert, is_postgresql
+from ledger.database import (
+    MAX_PARAMETERS,
+    answering,
+    execute,
+    fetch,
+    fetch_leniently,
+    insert,
+    is_postgresql,
+)
 
 Rows = list[tuple[Any, ...]]
 Values = Sequence[str | int | None]
@@ -18,10 +26,18 @@ Reads = Iterable[Callable[[], object]]
 
 
 def fetch_among(sql: str, column: str, values: Collection[str] | None) -> Rows:
-    """The rows with one of these values in a column. None stands for any value."""
+    """The rows with one of these values in a column, in no order. None stands for any value."""
     if values is None:
         return fetch_leniently(sql)
-    each = fetch_each(f"{sql} WHERE {column} = %s", [(value,) for value in values])
+    if is_postgresql():
+        each = fetch_each(f"{sql} WHERE {column} = %s", [(value,) for value in values])
+    else:
+        wanted = list(values)
+        lots = (wanted[at : at + MAX_PARAMETERS] for at in range(0, len(wanted), MAX_PARAMETERS))
+        each = [
+            fetch_leniently(f"{sql} WHERE {column} IN ({', '.join(['%s'] * len(lot))})", lot)
+            for lot in lots
+        ]
     return [row for rows in each for row in rows]
 
 

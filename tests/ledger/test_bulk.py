@@ -14,7 +14,7 @@ def test_any_text_comes_back_as_it_went(floor):
     rows = [(key, shift or None, key * 2) for shift, key in enumerate(ODD)]
     insert_many("surveillance_memo (key, shift, state)", rows)
     sql = "SELECT key, shift, state FROM surveillance_memo"
-    assert fetch_among(sql, "key", [*ODD, "absent"]) == rows
+    assert sorted(fetch_among(sql, "key", [*ODD, "absent"])) == sorted(rows)
     assert set(fetch_among(sql, "key", None)) == set(rows)
     assert fetch_among(sql, "key", []) == []
 
