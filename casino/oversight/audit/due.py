@@ -1,4 +1,4 @@
-"""What the audit's two jobs have to do. Each look is two queries, however large the floor."""
+"""What the audit's two jobs have to do. A tick is two queries, however large the floor."""
 
 import math
 from collections.abc import Collection, Iterable
@@ -6,10 +6,7 @@ from datetime import datetime, timedelta
 
 from casino.floor.tables.record import table_of_stream
 from casino.floor.tables.state import TABLE
-from casino.oversight.audit.cursors import (
-    hash_of,
-    read_cursors,
-)
+from casino.oversight.audit.cursors import hash_of, read_cursors
 from ledger.bulk import fetch_among
 from ledger.commands import HEAD
 from ledger.reading import BATCH
