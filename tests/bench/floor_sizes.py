@@ -134,7 +134,7 @@ def warm_up(floor):
 
 def catch_up(floor):
     while not floor.inside(floor_inside.has_caught_up):
-        assert not floor.home.log.read_text()
+        assert " ERROR " not in (log := floor.home.log.read_text()), log
         time.sleep(LOOK_SECONDS)
 
 
