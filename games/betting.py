@@ -28,21 +28,21 @@ def open_betting(
     While there is none the dealer may end the round instead, which gives None.
     Each bet puts an equal stake on every spot in `alongside`.
     """
-    changes, choice = dict.fromkeys(table.seats, 0), Choice(spots)
+    changes = dict.fromkeys(table.seats, 0)
+    where = {"on": Choice(spots)} if len(spots) > 1 else {}
     limits, smallest, largest = _limits(rules, tuple(spots))
 
     def open_to(seat: int) -> Open:
         actions: dict[str, dict[str, Field]] = {}
         if staked := table.stakes.get(seat):
             # A further bet may be small, since it is the spot's total that must be within limits.
-            least, most = 1, max([high - staked.get(spot, 0) for spot, (_, high) in limits.items()])
+            least, most = 1, _room(limits, largest, staked)
         else:
             least, most = smallest, largest
-        most = min(most, table.stacks[seat] // (1 + len(alongside)))
+        if (can_afford := table.stacks[seat] // (1 + len(alongside))) < most:
+            most = can_afford
         if least <= most:
-            actions["bet"] = {"amount": Amount(least, most)}
-            if len(spots) > 1:
-                actions["bet"]["on"] = choice
+            actions["bet"] = {"amount": Amount(least, most), **where}
         if staked:
             actions["withdraw"] = {}
         return actions if changes[seat] < MAX_CHANGES else {}
@@ -81,6 +81,14 @@ def open_betting(
         offers[seat] = open_to(seat)
         if not offers[seat]:
             del offers[seat]
+
+
+def _room(limits: Limits, largest: int, staked: Mapping[str, int]) -> int:
+    """The most that any one spot can still take."""
+    for spot, (_, high) in limits.items():
+        if high == largest and spot not in staked:
+            return largest
+    return max(high - staked.get(spot, 0) for spot, (_, high) in limits.items())
 
 
 @lru_cache(maxsize=256)

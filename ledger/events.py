@@ -68,6 +68,7 @@ class _Typed(Struct, gc=False):
 _encode = msgspec.json.Encoder(order="sorted").encode
 _decode = msgspec.json.Decoder(Event[msgspec.Raw]).decode
 _decode_type = msgspec.json.Decoder(_Typed).decode
+_ALWAYS_PLAIN = frozenset([type(None), bool, str])
 _UNREADABLE = (msgspec.DecodeError, RecursionError, TypeError, UnicodeError)
 
 
@@ -144,7 +145,7 @@ def require_plain(value: object, *, declared: bool = False) -> None:
         for item in astuple(value):
             if type(item) is int and -MAX_INTEGER <= item <= MAX_INTEGER:
                 continue  # most fields, which a call each would make slow
-            if item is not None and type(item) is not str:
+            if type(item) not in _ALWAYS_PLAIN and not isinstance(item, str):
                 require_plain(item, declared=True)
     elif isinstance(value, dict):
         for key, item in value.items():

@@ -9,7 +9,6 @@ from typing import Any
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DataError
 
-from casino.floor.tables.round_events import TURNS
 from casino.oversight.audit.findings import MALFORMED, Findings, unfit
 from casino.oversight.audit.replaying import RoundCheck, Seen
 from games.errors import RuleError
@@ -31,11 +30,11 @@ class WaitingRound:
     def finish(self, findings: Findings) -> None:
         check = self.check
         for event in self.events:
+            if event.seq not in self.turns:
+                check.record.add(event)
+                continue
             try:
-                if type(event.data) in TURNS:
-                    check.add(event, *self.turns[event.seq])
-                else:
-                    check.record.add(event)
+                check.add(event, *self.turns[event.seq])
             except UNFIT as error:
                 check.findings.append(unfit(event, error))
         try:

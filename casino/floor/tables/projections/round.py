@@ -176,6 +176,8 @@ def _time_next_round(
     table: TableStream, event: Event[Staffed | Seated | RoundStarted | AnyEnding]
 ) -> None:
     state = table.state
+    if not (state.next_round_seconds or state.next_round_at):
+        return
     due = None
     if starts_by_itself(table):
         due = state.next_round_at or event.at + timedelta(seconds=state.next_round_seconds or 0)
