@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -17,6 +18,7 @@ SHORTEST_PAUSE, LONGEST_PAUSE = 0.02, 0.25  # seconds between tries at a lock
 HEAVY_FOR_STAFF, HEAVY_FOR_PLAYERS = 3, 1  # at once
 MOST_OF_A_CALLER = 8  # heavy requests, of which one is worked on at a time
 MOST_CALLERS = 16  # among the staff, and again among the players
+REST_FOR_WORK, LONGEST_REST = 2, 1  # after a player's: times as long as it took, up to a second
 REFUSAL_SECONDS = 0.3  # a caller that asks again at once would otherwise keep a core busy
 SWITCH_SECONDS = 0.0002  # that heavy work keeps the GIL from a command. Python's own is 0.005
 
@@ -56,12 +58,13 @@ class WaitingRoom:
         self._callers = Lines(at_once=1, most=MOST_OF_A_CALLER)
         self._staff = Lines(at_once=HEAVY_FOR_STAFF, most=MOST_CALLERS)
         self._players = Lines(at_once=HEAVY_FOR_PLAYERS, most=MOST_CALLERS)
+        self._players_rest_until = 0.0
         self._heavy_at_work = 0
         self._usual_switch = sys.getswitchinterval()
 
     async def see_through(self, postponed: Postponed, attempt: Attempt[T]) -> T:
         """Makes the request again when its turn comes or, to be refused, if it never will."""
-        deadline = asyncio.get_running_loop().time() + settings.LOCK_WAIT_SECONDS
+        deadline = time.monotonic() + settings.LOCK_WAIT_SECONDS
         with suppress(Full, TimeoutError):
             while isinstance(postponed, ForLock):
                 try:
@@ -77,7 +80,7 @@ class WaitingRoom:
         """Only the first in the line keeps trying. It leaves if it comes to wait for another."""
         async with self._locks.turn(name):
             pause = SHORTEST_PAUSE
-            while asyncio.get_running_loop().time() < deadline:
+            while time.monotonic() < deadline:
                 try:
                     return await attempt(Turn.ORDINARY)
                 except ForLock as again:
@@ -89,13 +92,24 @@ class WaitingRoom:
 
     async def _at_heavy_work(self, work: ForHeavyWork, attempt: Attempt[T]) -> T:
         """A caller has one place among the others, however much it asks for."""
-        among = self._players if work.player else self._staff
-        async with self._callers.turn(work.caller), among.turn():
-            self._heavy_at_work += 1
-            sys.setswitchinterval(SWITCH_SECONDS)
-            try:
-                return await attempt(Turn.HEAVY)
-            finally:
-                self._heavy_at_work -= 1
-                if not self._heavy_at_work:
-                    sys.setswitchinterval(self._usual_switch)
+        async with self._callers.turn(work.caller):
+            if not work.player:
+                async with self._staff.turn():
+                    return await self._giving_way(attempt)
+            async with self._players.turn():
+                await asyncio.sleep(self._players_rest_until - time.monotonic())
+                began = time.monotonic()
+                reply = await self._giving_way(attempt)
+                now = time.monotonic()
+                self._players_rest_until = now + min(REST_FOR_WORK * (now - began), LONGEST_REST)
+                return reply
+
+    async def _giving_way(self, attempt: Attempt[T]) -> T:
+        self._heavy_at_work += 1
+        sys.setswitchinterval(SWITCH_SECONDS)
+        try:
+            return await attempt(Turn.HEAVY)
+        finally:
+            self._heavy_at_work -= 1
+            if not self._heavy_at_work:
+                sys.setswitchinterval(self._usual_switch)
