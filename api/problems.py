@@ -82,7 +82,7 @@ def response_for(error: Exception) -> HttpResponse:
             return respond(problem(503, "key_missing", "A key is missing. See the server's log."))
         case Damaged():
             log.error("The ledger is damaged: %s", error)
-            return respond(problem(409, "damaged", f"The ledger is damaged: {error}. Audit it."))
+            return respond(refused(error))
     raise error
 
 

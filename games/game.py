@@ -15,6 +15,7 @@ from games.errors import InvalidRules
 from games.script import Script
 from games.shoe import CARDS_BEHIND_CUT_CARD, Burn, Reshuffle
 
+BASIS_POINTS = 10_000  # in a whole
 MAX_AMOUNT = 10**11  # keeps the largest payout of a full table within 2^53
 
 Limit = Annotated[int, Meta(ge=1, le=MAX_AMOUNT)]
@@ -23,7 +24,7 @@ MaxBet = Annotated[int, Meta(ge=1, le=MAX_AMOUNT, description="The largest bet o
 Unit = Annotated[int, Meta(ge=1, le=MAX_AMOUNT, description="What one ante or point is worth.")]
 Decks = Annotated[int, Meta(ge=1, le=8, description="How many packs make up the shoe.")]
 CommissionBp = Annotated[
-    int, Meta(ge=0, le=10_000, description="The house's share of a win, in basis points.")
+    int, Meta(ge=0, le=BASIS_POINTS, description="The house's share of a win, in basis points.")
 ]
 Fee = Annotated[
     int, Meta(ge=0, le=MAX_AMOUNT, description="The house's fee from each seat that plays a round.")

@@ -6,13 +6,12 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from games.errors import InvalidRules
-from games.game import Game, Rules
+from games.game import BASIS_POINTS, Game, Rules
 from games.registry import GAMES
 from games.script import Script
 from games.sheet import MAX_SEAT
 
 HOUR = 3_600
-BASIS_POINTS = 10_000
 
 Seats = Annotated[int, Meta(ge=1, le=MAX_SEAT, description="How many players the pit can seat.")]
 EdgeBp = Annotated[

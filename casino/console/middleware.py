@@ -20,7 +20,7 @@ from django.views.decorators.csrf import csrf_protect
 from casino.checklog import MAX_UPLOAD
 from casino.console.context import ViewContext
 from casino.console.terms import PageTerms
-from casino.core.refusals import REFUSED, Conflict, Refusal, TooMany, refusal_for
+from casino.core.refusals import REFUSED, Refusal, TooMany, refusal_for
 from casino.floor.shifts.calendar import casino_time_zone
 from casino.floor.staff.access import COUNTER, Actor, Right
 from casino.floor.staff.logins import actor_for
@@ -77,7 +77,7 @@ def for_staff(view: View, right: Right, *, uploads: bool = False) -> View:
             return turn_away(request, 503, f"Nothing was done: {error}. Try again.", context)
         except Damaged as error:
             log.error("The ledger is damaged: %s", error)
-            refusal = Conflict("damaged", "The ledger is damaged: {}. Audit it.", error)
+            refusal = refusal_for(error)
         with timezone.override(zone):
             return turn_away(request, refusal.status, refusal.told(PageTerms(context)), context)
 

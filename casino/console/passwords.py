@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from casino.console.fields import Line
 from casino.core.refusals import Invalid
-from casino.floor.staff.logins import actor_for, fold
+from casino.floor.staff.logins import actor_for, normal_username
 from casino.floor.staff.models import Login
 
 
@@ -23,7 +23,7 @@ def password(purpose: str, **more: Any) -> Line:
 
 def check_password(request: HttpRequest, username: str, password: str) -> Login:
     _cut_short_what_is_dated_ahead()
-    login = auth.authenticate(request, username=fold(username), password=password)
+    login = auth.authenticate(request, username=normal_username(username), password=password)
     if isinstance(login, Login) and actor_for(login.id):
         return login
     if getattr(request, "axes_locked_out", False):

@@ -2,7 +2,7 @@
 
 from casino.core.terms import Terms
 from games.errors import InvalidRules, RuleError, TooFewSeats
-from ledger.errors import NoSuchStream, OutOfRange, Overdrawn
+from ledger.errors import Damaged, NoSuchStream, OutOfRange, Overdrawn
 
 
 class Refusal(Exception):
@@ -84,7 +84,7 @@ REFUSED = (Refusal, RuleError, Overdrawn, OutOfRange, NoSuchStream)
 
 
 def refusal_for(error: Exception) -> Refusal:
-    """One of `REFUSED`, from any layer, as the caller should hear it."""
+    """One of `REFUSED` or damage, from any layer, as the caller should hear it."""
     match error:
         case Refusal():
             return error
@@ -99,6 +99,8 @@ def refusal_for(error: Exception) -> Refusal:
             return Conflict(
                 "insufficient_funds", "The {} is {:amount} short.", account, error.short_by
             )
+        case Damaged():
+            return Conflict("damaged", "The ledger is damaged: {}. Audit it.", error)
         case NoSuchStream():
             kind, _, number = str(error).partition("-")
             return NotFound(kind, number)

@@ -6,8 +6,7 @@ from casino.floor.accounting.events import Stock
 from casino.floor.accounting.holdings import WAYS
 from casino.reports.figures import Figure, Sums, cage_figure, columns_of, ratio, total_if_known
 from casino.reports.links import named
-
-BASIS_POINTS = 10_000
+from games.game import BASIS_POINTS
 
 TABLE_COLUMNS = named(
     *(Figure.OPENER, Figure.FILLS, Figure.CREDITS, Figure.DROP, Figure.TRANSFERS_OUT),

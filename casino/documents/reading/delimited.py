@@ -21,10 +21,9 @@ def read_delimited(text: Text, separator: str | None, hints: Hints) -> Source:
     if len(chosen) != 1 or chosen in '"\r\n':
         detail = "The separator must be one character, tab or space."
         raise Invalid("invalid_option", detail, field="separator")
-    parted = f"parted by {_NAMES.get(chosen, repr(chosen))}"
-    words = (
-        f"text in {text.encoding.upper()}, {'in one column' if chosen == _ONE_COLUMN else parted}"
-    )
+    separated = f"separated by {_NAMES.get(chosen, repr(chosen))}"
+    columns = "in one column" if chosen == _ONE_COLUMN else separated
+    words = f"text in {text.encoding.upper()}, {columns}"
     return Source(words, lambda: _rows(text.lines(), chosen))
 
 

@@ -87,7 +87,7 @@ def actor_for(member: int) -> Actor | None:
     return Actor(Role(found.role), found.id) if found else None
 
 
-def fold(username: str) -> str:
+def normal_username(username: str) -> str:
     """Neither letter case nor stray spaces make another username."""
     return " ".join(unicodedata.normalize("NFKC", username).casefold().split())
 
@@ -95,12 +95,12 @@ def fold(username: str) -> str:
 def _free_username(holder: MemberView, wanted: str | None) -> str:
     others = Login.objects.exclude(id=holder.id)
     if wanted is not None:
-        if others.filter(username=fold(wanted)).exists():
+        if others.filter(username=normal_username(wanted)).exists():
             raise Conflict("username_taken", "Someone else has that username.", field="username")
-        return fold(wanted)
+        return normal_username(wanted)
     if present := Login.objects.filter(id=holder.id).first():
         return present.username
-    username = fold(holder.name)
+    username = normal_username(holder.name)
     while others.filter(username=username).exists():
         username = f"{username} {holder.id}"
     return username

@@ -85,7 +85,7 @@ def test_a_later_header_may_put_the_columns_in_another_order(check):
 
 def test_it_says_how_it_read_the_file(check):
     assert check("Night shift\nid;note;Banker;Player\n1;x;5 2;9 0\nTotal;;;1")["reading"] == [
-        "Text in UTF-8, parted by semicolons, with its header on line 2.",
+        "Text in UTF-8, separated by semicolons, with its header on line 2.",
         'Columns 4 ("Player") and 3 ("Banker") as Player\'s and Banker\'s cards, as point values.',
         'Column 1 ("id") as the round id.',
         'Not checked: column 2 ("note").',
