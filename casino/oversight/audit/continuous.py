@@ -188,7 +188,8 @@ def _audit_stream(
         head = None  # damage has left nothing to go on from
     clean = findings.verdict == "clean" and (before is None or before.clean)
     began_at, hashes = before.began_at if before else now, (hash_of(extent.head), hash_of(head))
-    return Reached(extent.stream, began_at, now, clean, extent.last, *hashes), head
+    reached = Reached(extent.stream, began_at, now, clean, extent.last, *hashes)
+    return replace(reached, streams=len(log.streams())), head
 
 
 def _record(findings: Findings) -> None:

@@ -16,6 +16,7 @@ from ledger.events import canonical, link
 # Before a subject is audited from its start again. The longer it is, the more that costs.
 REST_AN_EVENT = timedelta(milliseconds=20)
 LEAST_REST, MOST_REST = timedelta(minutes=5), timedelta(days=1)
+USUAL_STREAMS = 100  # a floor with more rests longer in proportion, so that it costs no more
 
 KEPT_VERIFIED = 4_096  # cursors, so that one which has not moved is not verified at every tick
 
@@ -33,6 +34,7 @@ class Reached(SignedRecord, frozen=True):
     seen: str = ""  # a hash of the stored head
     reckoned: str = ""  # a hash of the head as the audit reckoned it, if it could
     replayed: tuple[str, datetime] | None = None  # its fingerprint when last found clean, and when
+    streams: int = 0  # that the floor had sealed
 
     @property
     def at_rest(self) -> bool:
@@ -51,7 +53,8 @@ class Reached(SignedRecord, frozen=True):
 
     @property
     def _rest(self) -> timedelta:
-        return min(max(LEAST_REST, REST_AN_EVENT * self.size), MOST_REST)
+        rest = REST_AN_EVENT * self.size * max(self.streams / USUAL_STREAMS, 1)
+        return min(max(LEAST_REST, rest), MOST_REST)
 
 
 def read_cursors(subjects: Collection[str] | None = None) -> dict[str, Reached]:

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from msgspec.structs import replace
 
 from casino.floor.tables.models import Round
 from casino.floor.tables.state import TABLE
@@ -69,6 +70,20 @@ def test_what_was_audited_already_is_audited_again_within_minutes(live):
     assert on_record(live.floor) == []
     run_audit_jobs(minutes=6)
     assert on_record(live.floor) == [("wrong_projection", live.rounds[0])]
+
+
+def test_a_large_floor_reads_its_history_again_no_faster_than_a_usual_one(live):
+    seal()
+    run_audit_jobs()
+    reached = read_cursors()["table-1"]
+    assert reached.streams == Head.objects.filter(seq__gt=0).count()
+
+    def rest(events, streams):
+        return replace(reached, size=events, streams=streams).rest_left(reached.began_at)
+
+    assert rest(30_000, 10) == rest(30_000, 100) == timedelta(minutes=10)
+    assert rest(30_000, 1_000) == timedelta(minutes=100)
+    assert (rest(100, 1_000), rest(10**6, 1_000)) == (timedelta(minutes=5), timedelta(days=1))
 
 
 def test_a_forged_cursor_does_not_steer_it_past_a_fault(live):
