@@ -17,6 +17,7 @@ from ledger.recovery import recover
 from ledger.streams import S, Stream, StreamKind
 
 BATCH = 5_000
+MANY_HEADS = 300  # past which it is cheaper to read them all than to look each one up
 STRIDE = 250  # events read at a time, where only a few are likely to be needed
 
 D = TypeVar("D", bound=Data)
@@ -79,10 +80,13 @@ def _load_heads(
 def last_seqs(kind: StreamKind[S], numbers: Collection[int]) -> dict[int, int]:
     """How far each stream has come, without reading its state. 0 if there is no such stream."""
     ids = {kind.id(number): number for number in numbers}
-    marks = ", ".join(["%s"] * len(ids))
-    sql = f"SELECT stream, seq FROM ledger_head WHERE stream IN ({marks})"
-    found = dict(fetch(sql, list(ids))) if ids else {}
+    found = head_seqs(ids if len(ids) < MANY_HEADS else None)
     return {number: found.get(id, 0) for id, number in ids.items()}
+
+
+def head_seqs(streams: Collection[str] | None) -> dict[str, int]:
+    """The same by id, of these streams or of all."""
+    return dict(fetch_among("SELECT stream, seq FROM ledger_head", "stream", streams))
 
 
 def read_stored(

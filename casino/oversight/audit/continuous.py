@@ -20,7 +20,7 @@ from casino.oversight.audit.cursors import (
     reckoned_heads,
     write_cursors,
 )
-from casino.oversight.audit.due import LOG, OLD_SECONDS, WALLETS, head_seqs
+from casino.oversight.audit.due import LOG, OLD_SECONDS, WALLETS
 from casino.oversight.audit.findings import MALFORMED, Findings, Verdict
 from casino.oversight.audit.fingerprints import fingerprints
 from casino.oversight.audit.full import known_streams
@@ -35,7 +35,7 @@ from casino.oversight.checkpoints.inspection import Inspection
 from casino.runtime.connections import AWAY, warn_away
 from ledger.database import snapshot
 from ledger.locks import Held
-from ledger.reading import BATCH
+from ledger.reading import BATCH, head_seqs
 
 READ_TOGETHER = 50  # streams, unless they have more than a batch of events
 

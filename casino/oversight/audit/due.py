@@ -1,7 +1,7 @@
 """What the audit's two jobs have to do. A tick is two queries, however large the floor."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from casino.floor.tables.record import table_of_stream
@@ -9,7 +9,7 @@ from casino.floor.tables.state import TABLE
 from casino.oversight.audit.cursors import hash_of, read_cursors
 from ledger.bulk import fetch_among
 from ledger.commands import HEAD
-from ledger.reading import BATCH
+from ledger.reading import BATCH, head_seqs
 from ledger.streams import offices
 
 # Subjects that are no stream.
@@ -69,10 +69,6 @@ def _in_order(subjects: Iterable[str]) -> list[str]:
     found = set(subjects)
     tables = sorted(filter(None, map(table_of_stream, found)))
     return [*(each for each in _not_tables() if each in found), *map(TABLE.id, tables)]
-
-
-def head_seqs(streams: Collection[str] | None) -> dict[str, int]:
-    return dict(fetch_among("SELECT stream, seq FROM ledger_head", "stream", streams))
 
 
 def _is_short(seq: object) -> bool:
