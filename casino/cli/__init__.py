@@ -14,7 +14,8 @@ from casino.cli import commands
 from casino.cli.errors import report
 from casino.core.refusals import Invalid
 
-INTERRUPTED = 130
+INTERRUPTED, CUT_OFF = 130, 141  # as a shell gives for SIGINT and SIGPIPE
+GIVE_VERDICTS = ("audit", "checklog", "verify", "witness")  # for which 0 says that all is well
 
 
 class Parser(argparse.ArgumentParser):
@@ -34,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader has gone, as `head` does. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return commands.ALL_WELL
+        return CUT_OFF if name in GIVE_VERDICTS else commands.ALL_WELL
     except Exception as error:
         return report(error)
 

@@ -37,6 +37,16 @@ def test_it_starts_with_how_it_read_the_file_and_sums_the_wrong_payouts(run):
     assert "5 overpaid and 0 underpaid, which cost the house 5 in all." in out
 
 
+def test_findings_that_nobody_reads_to_their_end_are_not_status_0(tmp_path):
+    (tmp_path / "log.csv").write_text(FAULTY + "5D 2C,9H KS,B,100,100\n" * 300)
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, MANAGE, "checklog", tmp_path / "log.csv", "--json"]
+    ran = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (ran.returncode, ran.stderr) == (141, b"")
+
+
 def test_the_last_line_says_what_was_not_read(run):
     out = run("player,banker,stake\n9H KS,5D 2C,100\n")[1]
     assert out.splitlines()[-1] == (
