@@ -31,7 +31,7 @@ ROUNDS = 16  # in a turn, shared among its tables
 AUDITED_EVENTS = 10_000
 
 
-def djangos_cursor(statements, sql, parameters):
+def djangos_cursor(statements, sql, parameters, commit):
     """With `prepare_threshold` in the settings, this would need no code of ours."""
     statements.connection.prepare_threshold = 0
     with connection.cursor() as cursor:
@@ -39,7 +39,7 @@ def djangos_cursor(statements, sql, parameters):
         return cursor.rowcount, cursor.fetchall() if cursor.description else []
 
 
-def psycopgs_cursor(statements, sql, parameters):
+def psycopgs_cursor(statements, sql, parameters, commit):
     """The least that psycopg can do: one cursor, used again, and no placeholder to convert."""
     statements.connection.prepare_threshold = 0
     cursor = _cursor(statements.connection).execute(_numbered(sql), parameters)
