@@ -71,7 +71,7 @@ def main():
         "--seconds", type=int, default=60, help="of faults; each comes at least once"
     )
     parser.add_argument(
-        "--kills", type=int, default=0, help="go on until each database has had so many"
+        "--kills", type=int, default=0, help="then kill until each database has had so many"
     )
     parser.add_argument("--only", default="", help="the faults whose names hold these words")
     parser.add_argument("--database", choices=DEPLOYMENTS, help="(default: one after the other)")

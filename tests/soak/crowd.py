@@ -1,6 +1,7 @@
 """All the bots, each in a thread of its own."""
 
 import traceback
+from contextlib import contextmanager
 from random import Random
 from threading import Event, Thread
 
@@ -37,7 +38,8 @@ class Crowd:
         manager.put("/policy", countersign_above=LIMIT, count_room=True)
         bots = [*tables, thief, *others, self.cashier, self.pit_boss]
         self.threads = [Thread(target=self._play, args=[bot], daemon=True) for bot in bots]
-        self.going_home = Event()
+        self.going_home, self.playing = Event(), Event()
+        self.playing.set()
 
     def __enter__(self):
         for thread in self.threads:
@@ -48,10 +50,21 @@ class Crowd:
         for thread in [] if error else self.threads:
             thread.join()
 
+    @contextmanager
+    def resting(self):
+        """Each bot but the deserted table's stops after its round."""
+        self.playing.clear()
+        try:
+            yield
+        finally:
+            self.playing.set()
+
     def _play(self, bot):
         try:
             while not self.going_home.is_set():
                 bot.step()
+                if not isinstance(bot, DesertedTable):
+                    self.playing.wait()
             bot.finish()
         except GaveUp as error:
             self.book.problems.append(str(error))

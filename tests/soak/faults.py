@@ -14,7 +14,7 @@ from tests.support.processes import eventually, frozen, kill
 LONGEST = 2  # seconds that a fault goes on, once all is checked
 ROUNDS = 5  # that show play going on
 COMMANDS = 50  # more than the bots can have under way at once
-COMMANDS_BETWEEN = 10
+COMMANDS_BETWEEN = 5
 
 
 @dataclass
@@ -67,24 +67,22 @@ class Faults:
         return "" if self.deployment.disk.mounted else "the right to mount a tmpfs"
 
     def run(self, seconds, kills):
-        """Each fault comes once, and then they come in laps until both goals are met."""
+        """Each fault once, then any until the time is up, and then those that kill."""
         deadline = time.monotonic() + seconds
-        if not any(fault.kills for fault in self.chosen):
-            kills = 0
         for fault in self.rng.sample(self.chosen, len(self.chosen)):
             self.suffer(fault)
-        for fault in self._laps():
-            if self.book.problems or (
-                time.monotonic() > deadline and self.book.counts["kills"] >= kills
-            ):
-                break
-            self.suffer(fault)
+        self._laps(self.chosen, until=lambda: time.monotonic() > deadline)
+        deadly = [fault for fault in self.chosen if fault.kills]
+        self._laps(deadly, until=lambda: self.book.counts["kills"] >= kills)
         self.watch.ready(self.deployment.ports)
         self.watch.more(COMMANDS, ACKNOWLEDGED)
 
-    def _laps(self):
-        while lap := [fault for fault in self.chosen for _ in range(fault.times)]:
-            yield from self.rng.sample(lap, len(lap))
+    def _laps(self, faults, until):
+        while lap := [fault for fault in faults for _ in range(fault.times)]:
+            for fault in self.rng.sample(lap, len(lap)):
+                if self.book.problems or until():
+                    return
+                self.suffer(fault)
 
     def suffer(self, fault):
         self.watch.more(COMMANDS_BETWEEN, ACKNOWLEDGED)
@@ -200,5 +198,7 @@ class Faults:
         """Of two time-outs, the first may have been due already."""
         timed_out = self.watch.will_have(2, TIME_OUTS)
         sealed = self.deployment.checkpoints()
-        self.watch.until("two more time-outs", timed_out)
-        self.watch.until("another checkpoint", lambda: self.deployment.checkpoints() > sealed)
+        self.watch.more(COMMANDS, ACKNOWLEDGED)
+        with self.crowd.resting():  # or on a busy machine the bots would starve the workers
+            self.watch.until("two more time-outs", timed_out)
+            self.watch.until("another checkpoint", lambda: self.deployment.checkpoints() > sealed)

@@ -3,7 +3,9 @@
 import time
 from threading import Lock
 
-SHIFT_SECONDS = 45
+from tests.soak.book import ACKNOWLEDGED
+
+SHIFT_COMMANDS = 2_000  # not seconds, or a slow machine would do little but store reports
 MISTYPED = 0.1  # the chance of it
 
 
@@ -105,12 +107,12 @@ class PitBoss:
 
     def __init__(self, manager):
         self.manager = manager
-        self.shift, self.began = 1, time.monotonic()
+        self.shift, self.began = 1, 0
         self._lock = Lock()  # since a fault may ask for a new shift too
 
     def step(self):
         time.sleep(0.2)
-        if time.monotonic() > self.began + SHIFT_SECONDS:
+        if self.manager.book.counts[ACKNOWLEDGED] > self.began + SHIFT_COMMANDS:
             self.end_shift()
 
     def finish(self):
@@ -122,5 +124,5 @@ class PitBoss:
             self.manager.post(f"/shifts/{self.shift}/close")
             self.manager.book.note("floor", "shift.ended")
             self.manager.book.count("shifts")
-            self.shift, self.began = self.shift + 1, time.monotonic()
+            self.shift, self.began = self.shift + 1, self.manager.book.counts[ACKNOWLEDGED]
             return self.manager.get(f"/shifts/{self.shift}")
