@@ -88,9 +88,10 @@ class TableBot:
         path = f"/rounds/{round['id']}"
         void = self.rng.random() < VOIDED
         walk_away = self.timed and self.rng.random() < self.walks_away
-        deadline = time.monotonic() + PATIENCE
+        reached = {}  # when the bot first saw each `seq`
         while round["status"] == "playing":
-            if time.monotonic() > deadline:
+            now = time.monotonic()
+            if now > reached.setdefault(round["seq"], now) + PATIENCE:
                 raise GaveUp(f"{self.stream} is stuck in round {round['id']}")
             if void and round["stakes"]:
                 void = False
