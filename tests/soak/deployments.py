@@ -33,6 +33,7 @@ class Deployment(ExitStack):
         """Gives a manager's token."""
         database, broker = (each.url if each else "" for each in (self.cluster, self.broker))
         self.disk = self.enter_context(Disk(self.folder / "disk"))
+        self.callback(self._keep_home)
         self.home = self.enter_context(Home(self.disk.folder / "home", database))
         self.home.log = self.folder / "log"  # which must outlast the disk
         self.home.env |= {"REDIS_URL": broker, "TMPDIR": str(self.disk.folder)}
@@ -45,6 +46,11 @@ class Deployment(ExitStack):
         token = self.casino("adduser", "Manager", "--role", "manager").splitlines()[-1]
         self.wait_until_serving()
         return token
+
+    def _keep_home(self):
+        """A run that fails leaves it to be looked into."""
+        if self.home.path.exists():
+            shutil.move(self.home.path, self.folder)
 
     def casino(self, *arguments):
         result = self.home.run(*arguments)
