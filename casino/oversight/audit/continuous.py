@@ -44,6 +44,10 @@ Audited = tuple[Reached, StoredHead | None]
 logger = logging.getLogger("casino.audit.watching")
 
 
+class Unsure(Exception):
+    """A resumed audit has found something, but it lacked a row as that had once been."""
+
+
 class AuditStatus(Struct):
     """`verdict` is null until the first audit. Everything has been audited since `whole_since`."""
 
@@ -144,6 +148,8 @@ def _attempt(
         else:
             audited = _audit_stream(extent, resume, now, findings, log)
         _record(findings)
+    except Unsure:
+        return _attempt(extent, None, now, log)
     except Held as error:  # its findings cannot go on record yet
         warn_away(error.name, error)
         return None
@@ -181,6 +187,8 @@ def _audit_stream(
     audit = StreamAudit(extent, findings, log, resume=head)
     for _ in audit.run():
         pass
+    if before and audit.rows.was_unsure and findings.verdict != "clean":
+        raise Unsure
     try:
         head = audit.stream.head()
         audit.stream.load(*head)

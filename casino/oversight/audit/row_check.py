@@ -87,6 +87,7 @@ class AuditedRows(Rows):
         self._lasts = last_rows(stream)
         self._held: dict[tuple[type[Projection], Any], Projection] = {}
         self._unsure: set[int] = set()
+        self.was_unsure = False  # then the stream's state may have come out wrong too
 
     def get(self, model: type[P], pk: Any) -> P:
         """An audit that resumes may need a row as it was before it last changed, which is gone.
@@ -99,6 +100,7 @@ class AuditedRows(Rows):
             row = model._default_manager.get(pk=pk)
             if row.seq >= self.now():
                 self._unsure.add(self.now())
+                self.was_unsure = True
         if row.seq in self._unsure:
             self._unsure.add(self.now())
         return cast(P, row)

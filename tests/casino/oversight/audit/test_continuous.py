@@ -23,6 +23,7 @@ from ledger.events import canonical
 from ledger.models import Head
 from ledger.reading import read_stream
 from tests.support.auditing import run_audit_jobs
+from tests.support.clocks import clock_off_by
 from tests.support.floor import DEAL, bet
 from tests.support.processes import eventually
 from tests.support.tampering import overwrite, remove
@@ -195,3 +196,16 @@ def test_the_command_and_a_real_worker_find_nothing_while_tables_are_in_play(ser
     assert audit.result().returncode == 0, audit.result().stdout
     eventually(lambda: auditor.get("/audit")["events_waiting"] == 0)
     assert auditor.get("/audit")["verdict"] == "clean"
+
+
+def test_an_unrecorded_table_that_closes_between_two_audits_raises_no_alarm(floor):
+    """Its dealer's time comes from a row that the closing has since changed."""
+    manager = floor.manager
+    table = manager.post("/tables", name="Wheel", game="roulette", cards="unrecorded")["id"]
+    with clock_off_by(-timedelta(minutes=1)):
+        manager.post(f"/tables/{table}/open", float=1_000, dealer=floor.staff("dealer").id)
+    run_audit_jobs()
+    manager.post(f"/tables/{table}/close", counted=1_000)
+    run_audit_jobs()
+    assert manager.get("/findings")["results"] == []
+    assert manager.get("/audit")["events_waiting"] == 0
