@@ -8,7 +8,6 @@ looks at the process's connections, and when one has waited a while it asks the 
 import logging
 import os
 import time
-from contextlib import suppress
 from threading import Lock, Thread
 from typing import Any
 from weakref import WeakSet
@@ -119,8 +118,10 @@ class Watchdog:
             return
         # In an outage even an idle connection is suspect, since the next request would wait on it.
         if self.outage or (slowest.waited() >= SLOW_SECONDS and time.monotonic() >= self._ask_at):
-            with suppress(psycopg.Error):  # a server that refuses is not hanging
+            try:
                 self._ask_about(slowest)
+            except psycopg.Error:  # a server that refuses is not hanging
+                self._free_the_queued()
             self._ask_at = time.monotonic() + ASK_SECONDS
 
     def _ask_about(self, slow: Session) -> None:
@@ -145,6 +146,14 @@ class Watchdog:
             for session in stuck:
                 cut(session.line)
                 self._sessions.discard(session)
+
+    def _free_the_queued(self) -> None:
+        """A pooler that has lost its server refuses new clients, but keeps earlier ones waiting."""
+        with self._lock:
+            for session in list(self._sessions):
+                if session.backend is None and session.waited() >= patience(session.params):
+                    cut(session.line)
+                    self._sessions.discard(session)
 
     def _try_again(self) -> None:
         began = time.monotonic()

@@ -93,6 +93,15 @@ def test_requests_jobs_and_streams_come_through_a_hang_behind_a_pooler(tmp_path,
             assert stream.through(seq) == table.events(table.dealer)[:seq]
 
 
+@pytest.mark.skipif(not PgBouncer.installed(), reason="needs PgBouncer")
+def test_no_request_is_left_waiting_in_a_pooler_whose_server_has_crashed(tmp_path, database):
+    with PgBouncer(database) as pooler, Home(tmp_path / "home", pooler.url) as home:
+        floor = home.serve("--threads", 1, "--no-worker")
+        floor.player(0)
+        database.stop()
+        assert [deposit(floor, "a").status for _ in range(3)] == [503] * 3
+
+
 def test_a_hang_that_a_new_connection_meets_first_frees_the_old_ones_too(tmp_path, database):
     with Home(tmp_path / "home", f"{database.url}?connect_timeout=2") as home:
         floor = home.serve("--threads", 3, "--no-worker")
