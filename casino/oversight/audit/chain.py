@@ -1,6 +1,6 @@
 """Stored events, held to their hashes and their own columns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from casino.oversight.audit.findings import FindingKind, Findings, finding, round_of
 from ledger.errors import Damaged
@@ -22,14 +22,15 @@ class Chain:
         self.seq = seq
         self.hash = hash
 
-    def follow(self, stored: Iterable[Stored]) -> Iterator[Event]:
+    def follow(self, stored: Sequence[Stored]) -> Iterator[Event]:
         """Each event that can be read."""
+        whole = self._is_whole(stored)
         for seq, text, hash, encrypted in stored:
             if seq != self.seq + 1:
                 self.reach(seq - 1)
             previous, self.seq, self.hash = self.hash, seq, hash
             try:
-                due = hash if previous is None else link(previous, text)
+                due = hash if whole or previous is None else link(previous, text)
                 event = parse_event(text, hash, encrypted)
             except (Damaged, TypeError) as error:
                 self._find(FindingKind.DAMAGED_EVENT, "it cannot be read", "an event", str(error))
@@ -49,6 +50,14 @@ class Chain:
             self.seq += 1
             self._find(FindingKind.MISSING_EVENTS, "events are missing", lost, "nothing")
             self.seq, self.hash = seq, None
+
+    def _is_whole(self, stored: Sequence[Stored]) -> bool:
+        """Hashes take a third less time in a row, than one at a time between other work."""
+        texts, hashes = [each[1] for each in stored], [each[2] for each in stored]
+        try:
+            return self.hash is not None and [*map(link, [self.hash, *hashes], texts)] == hashes
+        except TypeError:
+            return False
 
     def _misplaced(self, event: Event) -> None:
         expected = f"{self.stream}/{self.seq} in format {FORMAT}"

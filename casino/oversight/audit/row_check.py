@@ -51,6 +51,7 @@ class Layout:
         self._select = "SELECT {} FROM {} WHERE ".format(
             ", ".join(f'"{field.column}"' for field in fields), f'"{model._meta.db_table}"'
         )
+        self._by_key = " AND ".join(f'"{field.column}" = %s' for field in model._meta.pk_fields)
         readers: dict[str, Callable[[Any], Any]] = {"JSONField": msgspec.json.decode}
         if connection.vendor == "sqlite":
             readers["DateTimeField"] = lambda moment: moment.replace(tzinfo=UTC)
@@ -65,6 +66,11 @@ class Layout:
         for index, read in self._readers:
             by_column[index] = [None if each is None else read(each) for each in by_column[index]]
         return list(zip(*by_column, strict=True))
+
+    def stored_for(self, row: Projection) -> dict[str, Any] | None:
+        key = self.key_of(self.values_of(row))
+        found = self.read(self._by_key, *(key if isinstance(key, tuple) else [key]))
+        return self.named(found[0]) if found else None
 
     def named(self, values: Values) -> dict[str, Any]:
         return dict(zip(self.names, values, strict=True))
@@ -153,7 +159,7 @@ class AuditedRows(Rows):
             if self._is_hopeless():
                 self.findings.left_out += 1
                 continue
-            later = layout.model._default_manager.filter(pk=pk).values(*layout.names).first()
+            later = layout.stored_for(row)
             if later and later["stream"] == self.stream and later["seq"] > through:
                 self._held[layout.model, pk] = row
             else:

@@ -1,6 +1,8 @@
 """A stream, held to the signed checkpoints. Only they can show that a chain was made again."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from operator import itemgetter
 
 from casino.oversight.audit.findings import FindingKind, Findings, finding, round_of
 from casino.oversight.checkpoints.inspection import Inspection
@@ -21,15 +23,15 @@ class Seals:
     def check(self, batch: Sequence[Stored]) -> None:
         """Only where the chain parts from the log is told, since every later hash differs too."""
         after, self._after = self._after, batch[-1][0]
-        stored = {each[0]: each for each in batch}
         for seq, sealed in self.log.sealed(self.stream, after, self._after):
-            if seq not in stored:
+            stored = batch[bisect_left(batch, seq, key=itemgetter(0))]
+            if stored[0] != seq:
                 continue
-            if stored[seq][2] == sealed:
+            if stored[2] == sealed:
                 self._agreed, self._parted = seq, False
             elif not self._parted:
                 self._parted = True
-                self._find(stored[seq], sealed)
+                self._find(stored, sealed)
 
     def _find(self, event: Stored, sealed: str) -> None:
         seq, text, hash, _ = event
