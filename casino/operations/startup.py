@@ -1,5 +1,6 @@
 """Bring the floor up for a command, or stop with one line that says what to do."""
 
+import atexit
 import fcntl
 import gc
 import os
@@ -35,6 +36,8 @@ def start(*, set_up: bool = False, despite_damage: bool = False) -> list[Finding
     # At Python's own 700, a tenth of an audit goes on searching its batch of events for cycles.
     gc.set_threshold(20_000)
     django.setup()
+    if not set_up:
+        atexit.register(_leave)
     from casino.floor.shifts.founding import open_floor
     from casino.operations.upgrading import upgrade
 
@@ -54,6 +57,12 @@ def start(*, set_up: bool = False, despite_damage: bool = False) -> list[Finding
             if despite_damage:
                 return []
             raise _not_upgraded(error, "Run `casino audit`, and restore a backup.") from None
+
+
+def _leave() -> None:
+    """A third of a short command would go on searching for garbage as it exits."""
+    connection.close()  # which the search would have done: SQLite then folds its log into its file
+    gc.freeze()
 
 
 @cache

@@ -66,6 +66,12 @@ def test_migrate_makes_every_key_that_another_machine_will_need(home):
     assert [name.partition("-")[0] for name in keys] == ["ledger.key", "signing"]
 
 
+def test_a_command_that_has_ended_leaves_all_of_sqlite_in_one_file(home):
+    for command in ("migrate", "rebuild"):
+        assert home.run(command, DATABASE_URL="").returncode == 0
+        assert [path.name for path in home.path.glob("*.sqlite3*")] == ["casino.sqlite3"]
+
+
 def test_a_home_that_cannot_be_made_is_named():
     assert_one_line(python(MANAGE, "worker", CASINO_HOME=f"{MANAGE}/home"), "CASINO_HOME")
 
