@@ -8,7 +8,7 @@ from casino.floor.cage.projections import CAGE
 from casino.floor.staff.access import SYSTEM
 from casino.floor.staff.projections import STAFF
 from ledger.commands import command, move
-from ledger.database import execute, fetch, holding_writes, snapshot
+from ledger.database import execute, fetch, holding_writes, is_postgresql, snapshot
 from ledger.errors import Damaged, Overdrawn
 from ledger.events import Posting
 from ledger.keys import Key, make_key, read_key
@@ -146,3 +146,12 @@ def test_a_parameter_stays_text_and_a_statement_outlives_a_rollback(floor):
         assert fetch(ask, [1]) == [("Manager",)]
     with pytest.raises(IntegrityError):
         execute("UPDATE staff_memberdetails SET name = %s", [None])
+
+
+@pytest.mark.skipif(not is_postgresql(), reason="SQLite compresses nothing")
+def test_a_full_tables_head_is_stored_as_it_is(floor):
+    floor.table(seats=14, cards="live")
+    [(stored, written)] = fetch(
+        "SELECT pg_column_size(state), length(state) FROM ledger_head WHERE stream = 'table-1'"
+    )
+    assert stored >= written > 2_100
