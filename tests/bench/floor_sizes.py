@@ -50,7 +50,7 @@ def measure(_):
         yield "tables_1000_vs_100", seconds / fewer
         yield "round_ms_1000_tables", 1_000 * seconds
         yield "round_ms_100_tables", 1_000 * fewer
-        yield "tables_1000_commands_a_second", rate
+        yield "round_commands_a_second", rate
         small.home.stop()
         with following(large):
             yield from keeping_up(large)
@@ -169,7 +169,9 @@ def keeping_up(floor):
             looks.append(floor.inside(floor_inside.progress))
             time.sleep(LOOK_SECONDS)
     looks.append(floor.inside(floor_inside.progress))
-    percentiles = quantiles(playing.result()[1], n=100)
+    seconds, sent = playing.result()
+    percentiles = quantiles(sent, n=100)
+    yield "tables_1000_commands_a_second", len(sent) / seconds
     yield "tables_1000_command_ms_median", 1_000 * percentiles[49]
     yield "tables_1000_command_ms_99th_percentile", 1_000 * percentiles[98]
     yield "tables_1000_sealing_lag_seconds", longest_wait(looks, "sealed")
