@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from tests.support.processes import Home
 
 RELEASES = Path(__file__).parent
+KEPT = ("casino.sqlite3", "keys", "checkpoints", "backup.zip", "token", "shift-1.jsonl", "witness")
 
 
 def keep(folder, scratch):
@@ -29,7 +30,7 @@ def keep(folder, scratch):
     with closing(sqlite3.connect(home.path / "casino.sqlite3")) as database:
         database.execute("VACUUM")
     with tarfile.open(folder / "floor.tar.xz", "w:xz") as archive:
-        for name in ("casino.sqlite3", "keys", "checkpoints", "backup.zip", "token"):
+        for name in KEPT:
             archive.add(home.path / name, name)
 
 

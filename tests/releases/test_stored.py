@@ -16,14 +16,16 @@ from games.registry import GAMES
 from ledger.events import canonical, parse_event
 from tests.casino.reports.evidence.shifts import lines_of, proved, verified, without
 from tests.support.floor import Caller, Table
-from tests.support.processes import Home
+from tests.support.processes import Home, eventually
 from tests.support.reports import journal_changes, report
 
 pytestmark = pytest.mark.processes
 
-every_release = pytest.mark.parametrize(
-    "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda folder: folder.name
-)
+RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"), key=lambda folder: int(folder.name))
+FIRST = RELEASES[0]
+
+every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+later_releases = pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
 
 
 def unpack(release, into):
@@ -38,13 +40,22 @@ def assert_clean(home):
     return audit["rounds"]
 
 
+def serve(home, release):
+    """The floor under a new manager, and the one that was kept. Later floors have a policy."""
+    floor = home.serve()
+    old_token = Caller(floor.transport, 1, (home.path / "token").read_text())
+    if release != FIRST:
+        floor.manager = floor.manager.with_second(old_token)
+    return floor, old_token
+
+
 def play_on(floor, rng):
     """Finish what is under way, and play a round more, at every table."""
 
     def holder(kind, id):
         return Caller(floor.transport, **floor.manager.post(f"/{kind}/{id}/tokens"))
 
-    tables = floor.manager.every("/tables")
+    tables = [each for each in floor.manager.every("/tables") if each["cards"] != "unrecorded"]
     for seen in tables:
         players = {seat["seat"]: holder("players", seat["player"]) for seat in seen["seats"]}
         table = Table(floor, seen["id"], holder("staff", seen["dealer"]), players)
@@ -54,20 +65,26 @@ def play_on(floor, rng):
     return tables
 
 
-def assert_its_shift_is_proved(caller):
+def assert_its_shift_is_proved(caller, release):
     found = proved(caller, 1)
-    assert (len(found.shift.signatures), found.shift.ranges_recorded) == (2, False)
-    assert NO_RANGES in tell_shift(found)
+    assert (len(found.shift.signatures), found.shift.ranges_recorded) == (2, release != FIRST)
+    assert (NO_RANGES in tell_shift(found)) == (release == FIRST)
     lines = lines_of(caller, 1)
-    assert "Table 2 is in the bank report" in verified(without(lines, "table-2")).faults[0]
-    assert "leaves out staff" in verified(without(lines, "staff")).faults[0]
+    if release == FIRST:
+        assert "Table 2 is in the bank report" in verified(without(lines, "table-2")).faults[0]
+        assert "leaves out staff" in verified(without(lines, "staff")).faults[0]
+    else:
+        assert "table-2" in verified(without(lines, "table-2")).faults[0]
 
 
-def assert_its_books_open(floor):
+def assert_its_books_open(floor, release):
+    """The first release knew nothing of what the cage held, so any first count is right."""
     stored = floor.manager.get("/shifts/1/reports")
     bank, journal = report(floor, "bank", "shift=1"), journal_changes(floor, "shift=1")
     assert journal["gaming_revenue"] == bank["totals"]["ledger_win"]
     held = {"cash": 7_000_000, "chips": 90_000_000}
+    if release != FIRST:
+        held = {stock: floor.manager.get("/cage")[stock] for stock in held}
     assert floor.cashier.with_second(floor.manager).post("/cage/counts", **held)["over_short"] == 0
     lines = report(floor, "bank")["cage_bank"]["rows"]
     assert {line["stock"]: line["closing"] for line in lines} == held
@@ -79,16 +96,15 @@ def assert_its_books_open(floor):
 def test_its_database_migrates_audits_clean_and_plays_on(release, tmp_path):
     with Home(unpack(release, tmp_path / "home")) as home:
         rounds = assert_clean(home)
-        floor = home.serve()
-        old_token = Caller(floor.transport, 1, (home.path / "token").read_text())
+        floor, old_token = serve(home, release)
         assert old_token.get("/reports/bank?shift=1")["totals"]["over_short"] == -2_500
         assert old_token.post("/shifts/1/signatures", role="auditor")["status"] == "signed"
         name = old_token.get("/players/1")["name"]
         assert old_token.get(f"/players?name={quote(name.upper())}")["results"][0]["id"] == 1
         assert old_token.get(f"/look-alikes?name={quote(name)}")["results"][0]["id"] == 1
         assert old_token.get("/reports/cash?shift=1")["people"]
-        assert_its_shift_is_proved(old_token)
-        assert_its_books_open(floor)
+        assert_its_shift_is_proved(old_token, release)
+        assert_its_books_open(floor, release)
         ruled = floor.supervisor.post("/disputes/1/ruling", ruling="rejected", reasons="It won.")
         assert ruled["status"] == "rejected"
         tables = play_on(floor, random.Random(1))
@@ -101,7 +117,7 @@ def test_its_database_migrates_audits_clean_and_plays_on(release, tmp_path):
 
 
 def test_the_first_releases_typed_passwords_are_gone_from_the_file(tmp_path):
-    folder = unpack(Path(__file__).with_name("1"), tmp_path / "home")
+    folder = unpack(FIRST, tmp_path / "home")
     with closing(sqlite3.connect(folder / "casino.sqlite3")) as database, database:
         database.execute("PRAGMA secure_delete = OFF")
         for name in ("kept", "deleted"):
@@ -132,6 +148,36 @@ def test_its_backup_restores_and_audits_clean(release, home, tmp_path):
 def test_its_evidence_verifies(release, tmp_path):
     verified = Home(tmp_path / "home").run("verify", release / "evidence.json")
     assert verified.returncode == 0, verified.stdout
+
+
+@later_releases
+def test_its_shifts_evidence_verifies_with_its_witness(release, tmp_path):
+    old = unpack(release, tmp_path / "old")
+    asked = ("verify", old / "shift-1.jsonl", "--witness", old / "witness/witness.pub", "--json")
+    verified = Home(tmp_path / "home").run(*asked)
+    assert verified.returncode == 0, verified.stdout
+    assert json.loads(verified.stdout)["rounds"] > 100
+
+
+@later_releases
+def test_its_witness_goes_on_from_what_it_had_cosigned(release, tmp_path):
+    def size():
+        [seen] = json.loads((home.path / "witness/state.json").read_text())["logs"].values()
+        return int(seen["note"].splitlines()[1])
+
+    with Home(unpack(release, tmp_path / "home")) as home:
+        (floor, _), before = serve(home, release), size()
+        [id] = [each["id"] for each in floor.manager.every("/staff") if each["role"] == "witness"]
+        token = floor.manager.post(f"/staff/{id}/tokens")["token"]
+
+        def cosigned_more():
+            ran = home.run(
+                "witness", f"http://127.0.0.1:{floor.port}", "--once", CASINO_TOKEN=token
+            )
+            assert ran.returncode == 0, ran.stdout + ran.stderr
+            return size() > before
+
+        eventually(cosigned_more)
 
 
 @every_release
