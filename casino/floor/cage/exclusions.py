@@ -1,4 +1,7 @@
-"""Barring and self-exclusion. Each holds until it is lifted, and keeps no money from anyone."""
+"""Barring and self-exclusion. Each holds until it is lifted, and keeps no money from anyone.
+
+This only records them. `pit.leavers` also takes the player out of the game.
+"""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -33,12 +36,12 @@ class ExclusionView(Struct):
     lifted_at: datetime | None
 
 
-def bar_player(*, actor: Actor, player: int, reason: str) -> ExclusionView:
+def record_bar(*, actor: Actor, player: int, reason: str) -> ExclusionView:
     actor.require(Right.BAR_PLAYERS)
     return _exclude(actor, player, "barred", reason, None)
 
 
-def self_exclude(*, actor: Actor, player: int, days: int) -> ExclusionView:
+def record_self_exclusion(*, actor: Actor, player: int, days: int) -> ExclusionView:
     """By the player, or by staff whom the player has asked."""
     actor.require(Right.SELF_EXCLUDE)
     actor.require_own(player, "account")

@@ -27,7 +27,7 @@ def change_member(*, actor: Actor, member: int, **changes: Any) -> MemberView:
     """One who may no longer deal is tapped off, even in the middle of a round."""
     with command(actor) as doing:
         doing.lock(FLOOR)  # dealers come to tables under this lock
-        changed = members.change_member(actor=actor, member=member, **changes)
+        changed = members.record_member_change(actor=actor, member=member, **changes)
         relieve_former_dealers(actor)
         return changed
 
@@ -45,14 +45,14 @@ def relieve_former_dealers(actor: Actor) -> None:
 
 def bar_player(*, actor: Actor, player: int, reason: str) -> ExclusionView:
     with transaction.atomic():
-        barred = exclusions.bar_player(actor=actor, player=player, reason=reason)
+        barred = exclusions.record_bar(actor=actor, player=player, reason=reason)
         _sit_out(player)
         return barred
 
 
 def self_exclude(*, actor: Actor, player: int, days: int) -> ExclusionView:
     with transaction.atomic():
-        excluded = exclusions.self_exclude(actor=actor, player=player, days=days)
+        excluded = exclusions.record_self_exclusion(actor=actor, player=player, days=days)
         _sit_out(player)
         return excluded
 

@@ -50,7 +50,7 @@ def add_member(
         return Credential(id, issue_token(staff, member=id, expires_at=expires_at))
 
 
-def change_member(
+def record_member_change(
     *,
     actor: Actor,
     member: int,

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from casino.core.accounts import DROP, FLOAT, stack, wallet
-from casino.floor.cage.exclusions import self_exclude
+from casino.floor.cage.exclusions import record_self_exclusion
 from casino.floor.staff.access import PLAYER, SYSTEM, Actor
 from casino.floor.tables.events import SeatBoughtIn
 from casino.floor.tables.parts import at_table
@@ -144,5 +144,5 @@ def test_a_void_does_not_leave_the_bank_with_a_seat_that_has_gone(floor):
 
 def test_a_player_who_was_excluded_before_an_upgrade_sits_out_as_a_round_starts(floor):
     table = floor.table(seats=2)
-    self_exclude(actor=SYSTEM, player=table.players[1].id, days=1)  # which sees to no table
+    record_self_exclusion(actor=SYSTEM, player=table.players[1].id, days=1)  # it sees to no table
     assert [each["seat"] for each in table.start()["waiting_for"]] == [2, None]
