@@ -6,6 +6,7 @@ import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
+from casino.floor.tables.models import Table
 from casino.oversight.surveillance.models import Memo
 from casino.runtime.jobs.schedule import load_jobs
 from ledger.database import execute, is_postgresql
@@ -82,7 +83,12 @@ def test_tables_that_move_at_once_share_their_queries(floor):
     ],
 )
 def test_due_tables_are_found_without_reading_the_others(floor, job, index):
+    played_tables(floor, 1)
+    row = Table.objects.values().get()
     with transaction.atomic():
+        Table.objects.bulk_create(Table(**row | {"id": id}) for id in range(2, 1_001))
         if is_postgresql():
-            execute("SET LOCAL enable_seqscan = off")  # which is the cheapest way with few rows
-        assert index in load_jobs()[job].due().explain()
+            execute("ANALYZE tables_table")  # or the plan would depend on when autovacuum last ran
+        plan = load_jobs()[job].due().explain()
+        transaction.set_rollback(True)
+    assert index in plan
