@@ -1,5 +1,7 @@
 """The ledger beside the `eventsourcing` library, on the same database and with the same events."""
 
+import atexit
+import gc
 import time
 from functools import cache
 from itertools import islice
@@ -41,6 +43,13 @@ def library():
     return Application(
         env | {"PERSISTENCE_MODULE": "eventsourcing.postgres", "POSTGRES_PASSWORD": "none"}
     )
+
+
+@atexit.register
+def forget_library():
+    """Its finalizer prints an error if it runs after Python has emptied its module."""
+    library.cache_clear()
+    gc.collect()
 
 
 def for_the_library(event):
