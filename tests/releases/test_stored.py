@@ -23,6 +23,10 @@ pytestmark = pytest.mark.processes
 
 RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"), key=lambda folder: int(folder.name))
 FIRST = RELEASES[0]
+IN_THE_CAGE = {
+    "1": {"cash": 7_000_000, "chips": 90_000_000},  # it kept no figure, so any count is right
+    "2": {"cash": 55_125_000, "chips": 99_075_000},
+}
 
 every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 later_releases = pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
@@ -70,21 +74,16 @@ def assert_its_shift_is_proved(caller, release):
     assert (len(found.shift.signatures), found.shift.ranges_recorded) == (2, release != FIRST)
     assert (NO_RANGES in tell_shift(found)) == (release == FIRST)
     lines = lines_of(caller, 1)
-    if release == FIRST:
-        assert "Table 2 is in the bank report" in verified(without(lines, "table-2")).faults[0]
-        assert "leaves out staff" in verified(without(lines, "staff")).faults[0]
-    else:
-        assert "table-2" in verified(without(lines, "table-2")).faults[0]
+    missed = "Table 2 is in the bank report" if release == FIRST else "leaves out table-2"
+    assert missed in verified(without(lines, "table-2")).faults[0]
+    assert "leaves out staff" in verified(without(lines, "staff")).faults[0]
 
 
 def assert_its_books_open(floor, release):
-    """The first release knew nothing of what the cage held, so any first count is right."""
     stored = floor.manager.get("/shifts/1/reports")
     bank, journal = report(floor, "bank", "shift=1"), journal_changes(floor, "shift=1")
     assert journal["gaming_revenue"] == bank["totals"]["ledger_win"]
-    held = {"cash": 7_000_000, "chips": 90_000_000}
-    if release != FIRST:
-        held = {stock: floor.manager.get("/cage")[stock] for stock in held}
+    held = IN_THE_CAGE[release.name]
     assert floor.cashier.with_second(floor.manager).post("/cage/counts", **held)["over_short"] == 0
     lines = report(floor, "bank")["cage_bank"]["rows"]
     assert {line["stock"]: line["closing"] for line in lines} == held
